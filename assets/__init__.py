@@ -1,0 +1,1 @@
+"""Weights, sample articles and the page's CSS and JavaScript."""

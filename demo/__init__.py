@@ -1,0 +1,1 @@
+"""What people touch: intake, the page, the command line and the API."""

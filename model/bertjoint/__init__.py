@@ -1,0 +1,1 @@
+"""The reader: BERT-joint (Alberti, Lee and Collins 2019)."""

@@ -1,0 +1,1 @@
+"""Data sets, one training loop, and a recipe for each network."""

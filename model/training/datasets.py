@@ -1,0 +1,79 @@
+"""The labelled files of a data folder, as articles with questions. docs/training.md gives their formats."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from model.article import Article, Span
+from model.errors import FivewsError
+
+
+@dataclass(frozen=True)
+class Label:
+    kind: str  # intro, long, short, yes, no or none
+    question: str
+    passage: Span | None
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Labelled:
+    article: Article
+    labels: tuple[Label, ...]
+
+
+def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+    if not path.is_file():
+        raise FivewsError(f"There is no file {path}: docs/training.md lists what a data folder holds.")
+    with gzip.open(path, "rb") as lines:
+        yield from map(json.loads, lines)
+
+
+def as_span(pair: list[int] | None) -> Span | None:
+    return (pair[0], pair[1]) if pair else None
+
+
+def labelled_article(row: dict[str, Any]) -> Article:
+    sentences = tuple((start, end) for start, end in row["sentences"])
+    return Article(row["title"] or "", row["text"], ((0, len(row["text"])),), sentences)
+
+
+def news_questions(folder: Path, split: str) -> list[Labelled]:
+    return [
+        Labelled(
+            labelled_article(row),
+            tuple(Label(q["kind"], q["question"], as_span(q["passage"]), as_span(q["span"])) for q in row["questions"]),
+        )
+        for row in read_rows(folder / "news" / f"questions.{split}.jsonl.gz")
+    ]
+
+
+def news_votes(folder: Path, split: str) -> list[Labelled]:
+    """A neutral passage has the kind `none`, and keeps its place."""
+    return [
+        Labelled(
+            labelled_article(row),
+            tuple(
+                Label(vote["vote"].replace("neutral", "none"), q["question"], as_span(vote["passage"]))
+                for q in row["questions"]
+                for vote in q["votes"]
+            ),
+        )
+        for row in read_rows(folder / "news" / f"votes.{split}.jsonl.gz")
+    ]
+
+
+def wikipedia_questions(folder: Path, name: str) -> list[Labelled]:
+    """A file of `qa/`. Each context counts as one sentence, and holds all the questions that were asked of it."""
+    grouped: dict[tuple[str, str], list[Label]] = {}
+    for row in read_rows(folder / "qa" / f"{name}.jsonl.gz"):
+        passage = None if row["kind"] == "none" else (0, len(row["context"]))
+        label = Label(row["kind"], row["question"], passage, as_span(row.get("span")))
+        grouped.setdefault((row.get("title") or "", row["context"]), []).append(label)
+    return [
+        Labelled(Article(title, text, ((0, len(text)),), ((0, len(text)),)), tuple(labels))
+        for (title, text), labels in grouped.items()
+    ]
