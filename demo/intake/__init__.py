@@ -1,0 +1,1 @@
+"""From what people type, paste, save and link to, to an Article."""

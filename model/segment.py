@@ -1,0 +1,113 @@
+"""Text to Article: normalise once, then find the paragraphs and sentences."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import sentencex
+
+from model.article import Article, Span
+from model.errors import FivewsError
+from model.limits import (
+    MAX_ARTICLE_CHARACTERS,
+    MAX_ARTICLE_WORDS,
+    MAX_QUESTION_CHARACTERS,
+    MAX_SENTENCE_CHARACTERS,
+    MAX_TITLE_CHARACTERS,
+)
+
+_LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028]")
+_TERMINAL_ESCAPE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,4}[@-~]"  # colours and cursor moves
+    r"|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\x9d\n]*(?:\x07|\x1b\\|\x9c)"  # window titles, links, the clipboard
+)
+# Controls, soft hyphens, zero-width spaces, byte-order marks, direction overrides and non-characters.
+# Joiners stay: emoji and several scripts need them.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]")
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_WORD = re.compile(r"\S+")
+
+# sentencex keeps a quotation or a bracket whole, but news quotes run to many sentences: hide the marks from it.
+_QUOTES_AS_SPACES = str.maketrans(dict.fromkeys('"“”‘«»()[]', " "))
+_CLOSERS = "\"”’'»)]"
+_GAPS_BEST_FIRST = (". ", "? ", "! ", "; ", ": ", " — ", " – ", ", ", " ")
+
+
+def make_article(text: str, title: str = "", url: str = "") -> Article:
+    """Each line of `text` is a paragraph. Clean text comes back unchanged, so offsets into it still hold."""
+    require_within_limits(text)
+    lines = [line for line in clean_lines(text) if line]
+    if not lines:
+        raise FivewsError("There is no text to read: give a news article or its address.")
+    text = "\n\n".join(lines)
+    paragraphs = tuple(match.span() for match in re.finditer(r"[^\n]+", text))
+    sentences = tuple(
+        (offset + start, offset + end)
+        for (offset, _), line in zip(paragraphs, lines, strict=True)
+        for sentence in _sentences(line)
+        for start, end in _short_pieces(line, sentence)
+    )
+    return Article(_limited_line(title, "title", MAX_TITLE_CHARACTERS), text, paragraphs, sentences, clean_line(url))
+
+
+def clean_question(question: str) -> str:
+    question = _limited_line(question, "question", MAX_QUESTION_CHARACTERS)
+    if not question:
+        raise FivewsError("The question is empty: type what you want to know.")
+    return question
+
+
+def clean_lines(text: str) -> list[str]:
+    """The lines of `text`, blank ones included, with single spaces and nothing that a terminal would obey."""
+    # Surrogates in pairs become their character, and lone ones U+FFFD.
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = _LINE_END.sub("\n", text).replace("\u2029", "\n\n")
+    text = _INVISIBLE.sub("", _TERMINAL_ESCAPE.sub("", text))
+    return [line.strip() for line in _SPACES.sub(" ", text).split("\n")]
+
+
+def clean_line(text: str) -> str:
+    return " ".join(filter(None, clean_lines(text)))
+
+
+def require_within_limits(text: str) -> None:
+    if len(text) > MAX_ARTICLE_CHARACTERS:
+        limit = f"{MAX_ARTICLE_CHARACTERS:,} characters"
+    elif next(islice(_WORD.finditer(text), MAX_ARTICLE_WORDS, None), None):
+        limit = f"{MAX_ARTICLE_WORDS:,} words"
+    else:
+        return
+    raise FivewsError(f"The text is longer than the limit of {limit}: give one article, or a part of it.")
+
+
+def _limited_line(text: str, what: str, limit: int) -> str:
+    if len(text) > MAX_ARTICLE_CHARACTERS or len(line := clean_line(text)) > limit:
+        raise FivewsError(f"The {what} is longer than the limit of {limit} characters: shorten it.")
+    return line
+
+
+def _sentences(paragraph: str) -> Iterator[Span]:
+    start = 0
+    for found in sentencex.get_sentence_boundaries("en", paragraph.translate(_QUOTES_AS_SPACES)):
+        end = paragraph.find(" ", found["start_index"] + len(found["text"].rstrip()))
+        if end > start and not paragraph[end + 1].islower():
+            yield start, end
+            start = end + 1
+    yield start, len(paragraph)
+
+
+def _short_pieces(paragraph: str, sentence: Span) -> Iterator[Span]:
+    """Split a run-on sentence at the strongest punctuation that leaves no tiny piece."""
+    start, end = sentence
+    while end - start > MAX_SENTENCE_CHARACTERS:
+        earliest = start + MAX_SENTENCE_CHARACTERS // 4
+        latest = min(start + MAX_SENTENCE_CHARACTERS, end - MAX_SENTENCE_CHARACTERS // 4)
+        for gap in _GAPS_BEST_FIRST:
+            if (found := paragraph.rfind(gap, earliest, latest)) >= 0:
+                yield start, found + len(gap) - 1
+                start = found + len(gap)
+                break
+        else:
+            yield start, latest
+            start = latest + (paragraph[latest] == " ")
+    yield start, end
