@@ -8,13 +8,14 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from model.article import Article, Span
+from model.errors import FivewsError
 from model.tokens import Tokens, padded
 
 CLS, PAD, SEP = 0, 1, 2  # in RoBERTa's vocabulary
 HEADLINE_TOKENS = 28
 WINDOW_TOKENS = 224
 OVERLAP_TOKENS = 64
-QUESTION_TOKENS = 256  # what 512 positions leave
+QUESTION_TOKENS = 250  # what 512 positions leave
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Windower:
 
     def window(self, question: str, text: range, *, headline: bool = True) -> Window:
         asked = self.tokenizer.encode(question, add_special_tokens=False).ids
+        if len(asked) > QUESTION_TOKENS:
+            raise FivewsError("The question has too many unusual characters to read: ask it in plain English words.")
         heading = [*self.headline, SEP] if headline and self.headline else []
         return Window([CLS, *asked, SEP, SEP, *heading, *self.tokens.ids[text.start : text.stop], SEP], len(asked), text)
 

@@ -1,0 +1,51 @@
+"""The trained reader at work."""
+
+from collections.abc import Sequence
+
+import torch
+
+from model.article import Article, Span
+from model.backbone import load_tokenizer
+from model.bertjoint.answers import Evidence, answer
+from model.bertjoint.network import BertJoint
+from model.bertjoint.windows import Batch, Window, Windower
+from model.lowrank import merge
+from model.reading import Question, Trace
+
+CPU_BATCH_TOKENS = 1024  # small enough to stay in the cache, and to hold little padding
+GPU_BATCH_TOKENS = 16384
+
+
+class Reader:
+    def __init__(self, network: BertJoint, device: torch.device, dtype: torch.dtype) -> None:
+        merge(network)
+        self.network, self.device = network.eval().requires_grad_(False).to(device, dtype), device
+        self.tokenizer = load_tokenizer(network.config.backbone)
+
+    def windower(self, article: Article) -> Windower:
+        return Windower(article, self.tokenizer)
+
+    @torch.inference_mode()
+    def look(self, windows: Sequence[Window]) -> list[Evidence]:
+        """The evidence in each window, in their order."""
+        budget = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
+        waiting = sorted(range(len(windows)), key=lambda i: -len(windows[i].ids))
+        found: dict[int, Evidence] = {}
+        while waiting:
+            size = budget // len(windows[waiting[0]].ids)
+            batch, waiting = waiting[:size], waiting[size:]
+            logits = self.network(Batch.of([windows[i] for i in batch], self.device))
+            parts = (x.cpu().numpy() for x in (logits.start, logits.end, logits.types, logits.marks))
+            found |= {i: Evidence(windows[i], *row) for i, *row in zip(batch, *parts, strict=True)}
+        return [found[i] for i in range(len(windows))]
+
+    def read(self, windower: Windower, asked: Sequence[tuple[str, Span]]) -> list[Evidence]:
+        """For each question, the window of its stretch of the article that answers it best."""
+        groups = [[windower.window(question, text) for text in windower.stretches(span)] for question, span in asked]
+        evidence = iter(self.look([window for group in groups for window in group]))
+        return [max([next(evidence) for _ in group], key=lambda e: e.answerability) for group in groups]
+
+
+def answered(question: str, evidence: Evidence, windower: Windower, trace: Trace | None = None) -> Question:
+    scores = round(evidence.answerability, 2), round(evidence.granularity, 2)
+    return Question(question, answer(evidence, windower), *scores, trace)

@@ -1,0 +1,72 @@
+"""The trained generator at work: an article and prompts in, spelled questions out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from model.article import Article
+from model.backbone import load_tokenizer
+from model.bertpgn.inputs import PAD, Batch, Context, Framer
+from model.bertpgn.network import BertPgn
+from model.bertpgn.prompts import Prompt
+from model.bertpgn.search import IMPOSSIBLE, search
+from model.bertpgn.surface import Piece, Surface
+from model.reading import Beam, Trace
+from model.tokens import padded
+from model.words import FUNCTION_WORDS
+
+CONTEXT_TOKENS = 400
+PROMPTS_A_CONTEXT = 10  # a context's beams all attend over one another's cache, which costs their number squared
+
+
+@dataclass(frozen=True)
+class Draft:
+    question: str
+    prompt: Prompt
+    trace: Trace
+
+
+class Generator:
+    def __init__(self, network: BertPgn) -> None:
+        self.network = network.eval()
+        self.tokenizer = load_tokenizer(network.config.encoder)
+        self.pieces = sorted(self.tokenizer.get_vocab(), key=self.tokenizer.token_to_id)
+        self.common = {piece for piece, lower in zip(self.pieces, network.usually_lower.tolist(), strict=True) if lower}
+        content = [piece.isalpha() and len(piece) > 3 and piece not in FUNCTION_WORDS for piece in self.pieces]
+        self.once_only = torch.tensor(content, device=network.vocabulary.device)
+
+    @torch.inference_mode()
+    def write(self, article: Article, prompts: Sequence[Prompt]) -> list[list[Draft]]:
+        """For each prompt that gave any, its beams that spell a whole question, best first."""
+        config, device = self.network.config, self.once_only.device
+        contexts = Framer(article, self.tokenizer).contexts(
+            prompts, min(CONTEXT_TOKENS, config.context_tokens), 1 if config.tags_in_encoder else PROMPTS_A_CONTEXT
+        )
+        if not contexts:
+            return []
+        openings = [[self.tokenizer.token_to_id(p.opening) or PAD for p in context.prompts] for context in contexts]
+        found = search(self.network, Batch.of(contexts, device), padded(openings, PAD, device), self.once_only)
+        results = zip(*(x.tolist() for x in (found.tokens, found.scores, found.copied, found.sources)), strict=True)
+        surface = Surface(article, self.common.__contains__)
+        return [
+            drafts
+            for context, result in zip(contexts, results, strict=True)
+            for drafts in self.spell(surface, context, result)
+            if drafts
+        ]
+
+    def spell(self, surface: Surface, context: Context, result: tuple[list, ...]) -> Iterator[list[Draft]]:
+        source = surface.source_words(context, [self.pieces[piece] for piece in context.ids.tolist()])
+        for prompt, *beams in zip(context.prompts, *result, strict=False):  # the results are padded
+            spelled = {}
+            for tokens, score, copied, sources in zip(*beams, strict=True):
+                steps = zip(tokens, copied, sources, strict=True)
+                pieces = [Piece(self.pieces[token], share, place) for token, share, place in steps if token != PAD]
+                if score > IMPOSSIBLE / 100 and (words := surface.spell(pieces, source)):
+                    spelled[Beam("".join(word.text for word in words), round(score, 3))] = words
+            written_for = prompt.span or prompt.passage
+            yield [
+                Draft(beam.question, prompt, Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for))
+                for beam, words in spelled.items()
+            ]

@@ -1,0 +1,80 @@
+"""From many candidates to the few worth showing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from model.article import Span, overlap
+from model.bertpgn.prompts import Kind, Prompt
+from model.reading import Question, Rejection
+from model.words import content_stems
+
+UNANSWERED = "The article doesn't answer it"
+ANSWERED_ELSEWHERE = "Its answer isn't in the passage it was written for"
+DOUBTFUL = "It may be garbled, unclear or mistaken"
+REPEAT = "It asks the same as a better question"
+SAME_ANSWER = "It has the same answer as a better question"
+SURE_ENOUGH = 0.4
+FEWEST_SHOWN = 5  # up to this many, a less sure question is better than an empty place
+NEVER_BELOW = 0.1
+MAIN_STORY_BONUS = 0.15
+CROWDING_PENALTY = 0.15
+
+
+@dataclass(frozen=True)
+class Candidate:
+    question: Question
+    prompt: Prompt
+    good: float  # the ranker's probability that an editor finds no fault with it
+    introductory: float  # and that it is neither a side detail nor answered by a few words either
+
+    @property
+    def answer(self) -> Span:
+        return self.question.answer.span or self.question.answer.passage or (0, 0)
+
+
+def similar(a: str, b: str) -> bool:
+    stems, other = content_stems(a), content_stems(b)
+    same_opening = a.split()[0] == b.split()[0]
+    return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)
+
+
+def shared(a: Span, b: Span) -> float:
+    """How much of the shorter span lies in the other."""
+    return overlap(a, b) / max(min(a[1] - a[0], b[1] - b[0]), 1)
+
+
+def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
+    if candidate.question.answer.kind == "none":
+        return UNANSWERED
+    if not overlap(candidate.answer, candidate.prompt.span or candidate.prompt.passage):
+        return ANSWERED_ELSEWHERE
+    if any(similar(candidate.question.question, other.question.question) for other in chosen):
+        return REPEAT
+    for other in chosen:
+        longer = max(span[1] - span[0] for span in (candidate.answer, other.answer))
+        if overlap(candidate.answer, other.answer) > 0.7 * longer:
+            return SAME_ANSWER
+    if candidate.good < (SURE_ENOUGH if len(chosen) >= FEWEST_SHOWN else NEVER_BELOW):
+        return DOUBTFUL
+    return None
+
+
+def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list[Question], list[Rejection]]:
+    """The questions that pass, best first, and why each of the others didn't."""
+    chosen: list[Candidate] = []
+    rejected: list[Rejection] = []
+
+    def appeal(candidate: Candidate) -> float:
+        merit = (candidate.good + candidate.introductory) / 2 if broad else candidate.good - candidate.introductory / 2
+        if not chosen:
+            return merit + MAIN_STORY_BONUS * (candidate.prompt.kind is Kind.INTRO)
+        return merit - CROWDING_PENALTY * sum(shared(candidate.answer, other.answer) for other in chosen)
+
+    waiting = list(candidates)
+    while waiting:
+        best = waiting.pop(max(range(len(waiting)), key=lambda i: appeal(waiting[i])))
+        if reason := fault(best, chosen):
+            rejected.append(Rejection(best.question, reason))
+        else:
+            chosen.append(best)
+    return [candidate.question for candidate in chosen], rejected

@@ -1,0 +1,17 @@
+"""The words that carry a question's meaning."""
+
+import re
+
+FUNCTION_WORDS = frozenset(
+    """a about after against an and any are as at be been before being between by can could did do does during for from
+    had has have he her him his how if in into is it its may might more most much many not of off on or out over s
+    shall she should so than that the their them there these they this those to under up was were what when where
+    which who whom whose why will with would""".split()  # noqa: SIM905
+)
+STEM_LETTERS = 5
+
+
+def content_stems(text: str) -> frozenset[str]:
+    """Cut short, so that "resigned" meets "resignation"."""
+    words = re.findall(r"\w+", text.casefold())
+    return frozenset(word.removesuffix("s")[:STEM_LETTERS] for word in words if word not in FUNCTION_WORDS)
