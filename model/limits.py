@@ -8,8 +8,12 @@ MAX_QUESTION_CHARACTERS = 500
 MAX_SENTENCE_CHARACTERS = 600  # a longer one is split, not refused
 
 MAX_SOURCE_BYTES = 10_000_000  # one page, file or .jsonl row, after decompression
-MAX_HTML_DEPTH = 200
-MAX_HTML_ELEMENTS = 50_000
+MAX_PAGE_WORDS = 55_000  # the article and all that is around it
+MAX_HTML_DEPTH = 250
+MAX_HTML_ELEMENTS = 30_000
+MAX_HTML_ATTRIBUTES = 500  # on one element
+MAX_MARKDOWN_DEPTH = 20
+MAX_MARKDOWN_MARKS = 20_000  # brackets, asterisks and the like, which are slow to parse
 
 MAX_ADDRESS_CHARACTERS = 4_000
 MAX_REDIRECTS = 5

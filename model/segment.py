@@ -29,7 +29,14 @@ _WORD = re.compile(r"\S+")
 
 # sentencex keeps a quotation or a bracket whole, but news quotes run to many sentences: hide the marks from it.
 _QUOTES_AS_SPACES = str.maketrans(dict.fromkeys('"“”‘«»()[]', " "))
-_CLOSERS = "\"”’'»)]"
+# Where sentencex breaks and news style goes on: "Ms. Ruiz", "then-Sen. Lee", "9 p.m. ET", "Nov. 2, 2004", "so ... on".
+_GOES_ON = re.compile(
+    r"\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|Rev|Sen|Rep|Gov|Lt|Gen|Col|Maj|Capt|Sgt|Cpl|Adm|Det|Supt|Atty|Mt|Ft|vs?)\.\n"
+    r"|\b(?:Nos?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\n\d"
+    r"|\b[ap]\.m\.\n(?:[(\d]|[A-Z]{1,3}T\b|UTC|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][a-z]{2,4}\. "
+    r"|Eastern|Central|Mountain|Pacific|(?:March|April|May|June|July) \d)"
+    r"|\n\W*$|\n[.,;:]|\w\n"
+)
 _GAPS_BEST_FIRST = (". ", "? ", "! ", "; ", ": ", " — ", " – ", ", ", " ")
 
 
@@ -89,11 +96,17 @@ def _limited_line(text: str, what: str, limit: int) -> str:
 def _sentences(paragraph: str) -> Iterator[Span]:
     start = 0
     for found in sentencex.get_sentence_boundaries("en", paragraph.translate(_QUOTES_AS_SPACES)):
-        end = paragraph.find(" ", found["start_index"] + len(found["text"].rstrip()))
-        if end > start and not paragraph[end + 1].islower():
+        last = found["start_index"] + len(found["text"].rstrip())
+        end = paragraph.find(" ", last, last + 5)  # past the closing marks
+        if end > start and _breaks_at(paragraph, end):
             yield start, end
             start = end + 1
     yield start, len(paragraph)
+
+
+def _breaks_at(paragraph: str, space: int) -> bool:
+    before, after = paragraph[max(0, space - 12) : space], paragraph[space + 1 : space + 13]
+    return not after[0].islower() and not _GOES_ON.search(f"{before}\n{after}")
 
 
 def _short_pieces(paragraph: str, sentence: Span) -> Iterator[Span]:
