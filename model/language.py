@@ -35,9 +35,8 @@ def require_readable(article: Article) -> None:
         )
     count = len(article.text.split())
     if count < MIN_ARTICLE_WORDS:
-        raise FivewsError(
-            f"The text has only {count} word{'s' * (count != 1)}: give a whole article, of {MIN_ARTICLE_WORDS} words or more."
-        )
+        words = "1 word" if count == 1 else f"{count} words"
+        raise FivewsError(f"The text has only {words}: give a whole article, of {MIN_ARTICLE_WORDS} words or more.")
 
 
 def _is_english(text: str) -> bool:

@@ -12,6 +12,7 @@ MAX_PAGE_WORDS = 55_000  # the article and all that is around it
 MAX_HTML_DEPTH = 250
 MAX_HTML_ELEMENTS = 30_000
 MAX_HTML_ATTRIBUTES = 500  # on one element
+MAX_LINKED_DATA_CHARACTERS = 2_000_000  # JSON-LD
 MAX_MARKDOWN_DEPTH = 20
 MAX_MARKDOWN_MARKS = 20_000  # brackets, asterisks and the like, which are slow to parse
 

@@ -18,12 +18,14 @@ from model.limits import (
 
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028]")
 _TERMINAL_ESCAPE = re.compile(
-    r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,4}[@-~]"  # colours and cursor moves
-    r"|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\x9d\n]*(?:\x07|\x1b\\|\x9c)"  # window titles, links, the clipboard
+    r"\x1b\[[0-?]{0,64}[ -/]{0,4}[@-~]"  # colours and cursor moves
+    r"|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # window titles, links, the clipboard
 )
-# Controls, soft hyphens, zero-width spaces, byte-order marks, direction overrides and non-characters.
+# Controls, soft hyphens, byte-order marks, direction overrides and non-characters.
 # Joiners stay: emoji and several scripts need them.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+# Published text has these, so make_article keeps them among words: labelled rows count them in their offsets.
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060"))
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _WORD = re.compile(r"\S+")
 
@@ -32,18 +34,20 @@ _QUOTES_AS_SPACES = str.maketrans(dict.fromkeys('"“”‘«»()[]', " "))
 # Where sentencex breaks and news style goes on: "Ms. Ruiz", "then-Sen. Lee", "9 p.m. ET", "Nov. 2, 2004", "so ... on".
 _GOES_ON = re.compile(
     r"\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|Rev|Sen|Rep|Gov|Lt|Gen|Col|Maj|Capt|Sgt|Cpl|Adm|Det|Supt|Atty|Mt|Ft|vs?)\.\n"
-    r"|\b(?:Nos?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\n\d"
+    r"|\b(?:Nos?|Prop|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\n\d"
     r"|\b[ap]\.m\.\n(?:[(\d]|[A-Z]{1,3}T\b|UTC|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][a-z]{2,4}\. "
     r"|Eastern|Central|Mountain|Pacific|(?:March|April|May|June|July) \d)"
-    r"|\n\W*$|\n[.,;:]|\w\n"
+    r"|[?!][\"”’']\n(?:[A-Z]\S* ){1,4}(?:said|says|asked|asks|wrote|added|shouted)(?:[.,]| (?:in|on|at|of|to)\b)"
+    r"|\n\W*$|\n[.,;:—–]|[\w,]\n"
 )
+_WINDOW, _CONTEXT = 1000, 100
 _GAPS_BEST_FIRST = (". ", "? ", "! ", "; ", ": ", " — ", " – ", ", ", " ")
 
 
 def make_article(text: str, title: str = "", url: str = "") -> Article:
     """Each line of `text` is a paragraph. Clean text comes back unchanged, so offsets into it still hold."""
     require_within_limits(text)
-    lines = [line for line in clean_lines(text) if line]
+    lines = [line for line in clean_lines(text) if without_zero_width(line).strip()]
     if not lines:
         raise FivewsError("There is no text to read: give a news article or its address.")
     text = "\n\n".join(lines)
@@ -74,7 +78,11 @@ def clean_lines(text: str) -> list[str]:
 
 
 def clean_line(text: str) -> str:
-    return " ".join(filter(None, clean_lines(text)))
+    return " ".join(filter(None, clean_lines(without_zero_width(text))))
+
+
+def without_zero_width(text: str) -> str:
+    return text.translate(_ZERO_WIDTH)
 
 
 def require_within_limits(text: str) -> None:
@@ -95,8 +103,7 @@ def _limited_line(text: str, what: str, limit: int) -> str:
 
 def _sentences(paragraph: str) -> Iterator[Span]:
     start = 0
-    for found in sentencex.get_sentence_boundaries("en", paragraph.translate(_QUOTES_AS_SPACES)):
-        last = found["start_index"] + len(found["text"].rstrip())
+    for last in _sentence_ends(paragraph.translate(_QUOTES_AS_SPACES)):
         end = paragraph.find(" ", last, last + 5)  # past the closing marks
         if end > start and _breaks_at(paragraph, end):
             yield start, end
@@ -104,8 +111,18 @@ def _sentences(paragraph: str) -> Iterator[Span]:
     yield start, len(paragraph)
 
 
+def _sentence_ends(paragraph: str) -> Iterator[int]:
+    """In windows, since sentencex takes quadratic time on text without spaces."""
+    for start in range(0, len(paragraph), _WINDOW):
+        offset = max(0, start - _CONTEXT)
+        for found in sentencex.get_sentence_boundaries("en", paragraph[offset : start + _WINDOW + _CONTEXT]):
+            end = offset + found["start_index"] + len(found["text"].rstrip())
+            if start < end <= start + _WINDOW:
+                yield end
+
+
 def _breaks_at(paragraph: str, space: int) -> bool:
-    before, after = paragraph[max(0, space - 12) : space], paragraph[space + 1 : space + 13]
+    before, after = paragraph[max(0, space - 12) : space], paragraph[space + 1 : space + 60]
     return not after[0].islower() and not _GOES_ON.search(f"{before}\n{after}")
 
 

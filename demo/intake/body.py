@@ -6,12 +6,12 @@ rest of it lies in the same place or is marked up in the same way. The words com
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from lxml.html import HtmlElement
 
-from demo.intake.dom import Block
-from demo.intake.furniture import find_rivals, is_furniture_element, is_furniture_text
+from demo.intake.dom import Block, subtrees
+from demo.intake.furniture import is_furniture_element, is_furniture_text
 
 # Shares of the core's text:
 CONTAINER_SHARE = 0.85  # held by the article's container; the rest may be a stray that both extractors fell for
@@ -22,7 +22,6 @@ MOSTLY_LINKS = 0.8
 FEW_LINKS = 0.3
 # Characters:
 FULL_PARAGRAPH = 80
-SHORT_ARTICLE = 600
 
 _PROSE_TAGS = frozenset({"p", "li", "dt", "dd", "blockquote", "h2", "h3", "h4", "h5", "h6", "tr", "pre"})
 
@@ -30,10 +29,6 @@ _PROSE_TAGS = frozenset({"p", "li", "dt", "dd", "blockquote", "h2", "h3", "h4", 
 def article_blocks(root: HtmlElement, blocks: Sequence[Block], opinions: Sequence[str]) -> list[Block]:
     """`opinions` are the texts that the extractors gave, the most trusted first."""
     ballots = [_blocks_in(opinion, blocks) for opinion in opinions]
-    rivals = _subtrees(root, find_rivals(root).__contains__)
-    unrivalled = [{block for block in ballot if block.element not in rivals} for ballot in ballots]
-    if _size(_agreed(unrivalled)) >= SHORT_ARTICLE:
-        ballots = unrivalled
     if not any(ballots):
         return []
     layout = _Layout(root, ballots)
@@ -62,7 +57,7 @@ class _Layout:
             held[element.getparent()] += held[element]
         self.styles = {style for style, size in styles.items() if size >= STYLE_SHARE * total}
         self.parents = {block.paragraph.getparent() for block in self.core}
-        self.furniture = _subtrees(root, lambda each: held[each] < WRAPPER_SHARE * total and is_furniture_element(each))
+        self.furniture = subtrees(root, lambda each: held[each] < WRAPPER_SHARE * total and is_furniture_element(each))
 
         outwards = [element for element in reversed(elements) if held[element] >= CONTAINER_SHARE * total]
         self.inside = set(outwards[0].iter())
@@ -126,14 +121,6 @@ def _shingles(words: tuple[str, ...]) -> set[tuple[str, ...]]:
 
 def _size(blocks: Iterable[Block]) -> int:
     return sum(len(block.text) for block in blocks)
-
-
-def _subtrees(root: HtmlElement, starts: Callable[[HtmlElement], bool]) -> set[HtmlElement]:
-    found: set[HtmlElement] = set()
-    for element in root.iter():
-        if element.getparent() in found or starts(element):
-            found.add(element)
-    return found
 
 
 def _style(block: Block) -> str:

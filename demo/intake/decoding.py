@@ -5,6 +5,8 @@ import io
 import re
 import zlib
 
+from w3lib.encoding import html_to_unicode
+
 from model.errors import FivewsError
 from model.limits import MAX_SOURCE_BYTES
 
@@ -35,22 +37,8 @@ def too_large(what: str) -> FivewsError:
     )
 
 
-def decode_text(data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return _require_text(data, text or "")
-
-
-def decode_page(data: bytes, content_type: str = "") -> str:
-    from charset_normalizer import detect
-    from w3lib.encoding import html_to_unicode
-
-    _, text = html_to_unicode(content_type, data, auto_detect_fun=lambda undeclared: detect(undeclared)["encoding"])
-    return _require_text(data, text)
-
-
-def _require_text(data: bytes, text: str) -> str:
+def decode(data: bytes, content_type: str = "") -> str:
+    _, text = html_to_unicode(content_type, data)  # finds the encoding as a browser does
     kind = next((kind for kind, magic in _NOT_TEXT.items() if re.match(magic, data, re.DOTALL)), None)
     if kind or len(_CONTROL.findall(text[:2000])) > 10 + len(text[:2000]) // 20:
         raise FivewsError(

@@ -1,6 +1,6 @@
 """HTML to a tree of bounded size, and the tree to the blocks of text that a browser would show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +42,18 @@ def parse(markup: str) -> HtmlElement:
 
 def drop_code(root: HtmlElement) -> None:
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
+    # Such as images written out in full: the extractors would search them many times over.
+    for value in root.xpath("//@*[string-length() > 2000]"):
+        value.getparent().attrib.pop(value.attrname)
+
+
+def subtrees(root: HtmlElement, starts: Callable[[HtmlElement], bool]) -> set[HtmlElement]:
+    """The elements for which `starts` holds, and all that are in them."""
+    found: set[HtmlElement] = set()
+    for element in root.iter():
+        if element.getparent() in found or starts(element):
+            found.add(element)
+    return found
 
 
 def blocks_of(root: HtmlElement) -> Iterator[Block]:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from lxml.html import HtmlElement
+
 from demo.intake import dom
 from demo.intake.body import FEW_LINKS, MOSTLY_LINKS, article_blocks
 from demo.intake.extractors import by_newspaper, by_trafilatura
-from demo.intake.furniture import SHORT_LINE, drop_consent_notices, is_furniture_text
+from demo.intake.furniture import SHORT_LINE, drop_consent_notices, find_rivals, is_furniture_text
 from demo.intake.metadata import Metadata, read_metadata
 from model.article import Article
 from model.errors import FivewsError
 from model.limits import MAX_ARTICLE_CHARACTERS, MAX_PAGE_WORDS
-from model.segment import clean_lines, make_article, require_within_limits
+from model.segment import clean_lines, make_article
 
 # Characters, which unlike words can be counted in any language:
 STUB = 300  # less than this may be a notice and no article
+SHORT_ARTICLE = 600
 TEASER = 900
 DECLARED_TEASER = 1500  # on a page that declares itself paid for
 
@@ -38,10 +41,7 @@ def extract_article(markup: str, url: str = "") -> Article:
     dom.drop_code(root)
     drop_consent_notices(root)
     _require_modest(root.text_content())
-    blocks = list(dom.blocks_of(root))
-    require_within_limits(metadata.body)
-
-    chosen = article_blocks(root, blocks, [by_trafilatura(root), by_newspaper(root), metadata.body])
+    blocks, chosen = _choose(root, metadata)
     lines = [block.text for block in chosen if block.text != metadata.title]
     if len(metadata.body) > 1.5 * sum(map(len, lines)):  # scripts would have put the rest on the page
         chosen, lines = [], [line for line in clean_lines(metadata.body) if not is_furniture_text(line)]
@@ -51,8 +51,26 @@ def extract_article(markup: str, url: str = "") -> Article:
     return make_article(text, metadata.title, url)
 
 
+def _choose(root: HtmlElement, metadata: Metadata) -> tuple[list[dom.Block], list[dom.Block]]:
+    """All of the page's blocks, and the article's. If comments or a gallery won votes, look again without them."""
+
+    def vote() -> tuple[list[dom.Block], list[dom.Block]]:
+        blocks = list(dom.blocks_of(root))
+        return blocks, article_blocks(root, blocks, [by_trafilatura(root), by_newspaper(root), metadata.body])
+
+    blocks, chosen = vote()
+    rivals = find_rivals(root)
+    if any(block.element in rivals for block in chosen):
+        for rival in rivals:
+            rival.clear(keep_tail=True)
+        fewer, rechosen = vote()
+        if sum(len(block.text) for block in rechosen) >= SHORT_ARTICLE:
+            return fewer, rechosen
+    return blocks, chosen
+
+
 def _require_modest(shown: str) -> None:
-    """Refuse before the extractors spend seconds on it. The page's menus and comments count, hence a limit of its own."""
+    """Refuse before the extractors spend seconds on it. Menus and comments count too, hence a higher limit."""
     words = shown.split(maxsplit=MAX_PAGE_WORDS)
     if len(words) > MAX_PAGE_WORDS or sum(map(len, words)) > MAX_ARTICLE_CHARACTERS:
         raise FivewsError(

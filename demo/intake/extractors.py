@@ -5,12 +5,17 @@ import trafilatura
 from lxml import html
 from lxml.html import HtmlElement
 
+NEWSPAPER_MAX_SIBLINGS = 1000  # its time grows with the square of this; past it, it has no vote
+
 
 def by_trafilatura(root: HtmlElement) -> str:
-    return trafilatura.extract(root, include_comments=False) or ""
+    # Not extract(), whose Unicode normalisation would make the text differ from the page's.
+    return getattr(trafilatura.bare_extraction(root, include_comments=False), "text", None) or ""
 
 
 def by_newspaper(root: HtmlElement) -> str:
+    if max(map(len, root.iter())) > NEWSPAPER_MAX_SIBLINGS:
+        return ""
     # Not Article.parse(), which downloads images and cuts the text at 100,000 characters.
     try:
         return newspaper.fulltext(html.tostring(root, encoding="unicode"))

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 
 from lxml.html import HtmlElement
 
+from demo.intake.dom import subtrees
+
 SHORT_LINE = 200
 
 _ADVERTISEMENT = re.compile(
     r"[^\w\"“‘']*(?:ads?|advert|advertisements?|advertising|sponsored(?: content| links)?|ad feedback"
     r"|skip (?:ad|advertisement)|(?:advertisement\W+)?"
     r"(?:(?:story|article|content) continues (?:below|after)(?: th(?:is|e))?(?: ad(?:vertisement)?)?"
-    r"|continue reading (?:below|the main story)|scroll to continue(?: with content| reading)?))[^\w\"”’'.]*(?:\.\.\.)?",
+    r"|continue reading (?:below|the main story)|scroll to continue(?: with content| reading)?))"
+    r"[^\w\"”’'.]*(?:\.\.\.)?",
     re.IGNORECASE,
 )
 # A line that opens with a quotation mark is somebody's words, whatever they are.
@@ -39,6 +42,8 @@ _NAMES = re.compile(
 )
 _RIVAL_NAMES = re.compile(r"\b(?:gallery|slideshow|carousel|comments|related)\b")
 _CONSENT_NAMES = re.compile(r"cookie|consent|gdpr")
+# These say what an element has or is about, not what it is: "has-sidebar", "tag-social-media", "comments-open".
+_DESCRIPTIVE_CLASS = re.compile(r"(?<!\S)(?:(?:has|with|no|tag|category|format)-\S+|comments-(?:open|closed))")
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 
 
@@ -65,9 +70,10 @@ def is_furniture_element(element: HtmlElement) -> bool:
 
 
 def find_rivals(root: HtmlElement) -> set[HtmlElement]:
-    """Furniture that can hold more prose than the article does."""
+    """Furniture that can hold more prose than the article does, and all that is in it."""
     named = {each for each in root.iter() if each.tag == "aside" or _RIVAL_NAMES.search(_names(each))}
-    return named - _with_ancestors(root.iter("body", "main", "h1"))
+    named -= _with_ancestors(root.iter("body", "main", "h1"))
+    return subtrees(root, named.__contains__)
 
 
 def drop_consent_notices(root: HtmlElement) -> None:
@@ -94,4 +100,5 @@ def _with_ancestors(elements: Iterable[HtmlElement]) -> set[HtmlElement]:
 
 def _names(element: HtmlElement) -> str:
     """The words of its class and id: "adSlot_top" gives "ad slot top"."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", f"{element.get('class', '')} {element.get('id', '')}").lower()
+    names = _DESCRIPTIVE_CLASS.sub("", f"{element.get('class', '')} {element.get('id', '')}")
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", names).lower()

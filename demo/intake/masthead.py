@@ -48,7 +48,7 @@ def is_credit(line: str) -> bool:
     if len(line) > HEADLINE_CHARACTERS or not (_BYLINE.match(line) or _JOB.search(line) or _DATE.search(line)):
         return False
     others = [word for word in re.findall(r"\b[a-z]+", line) if word not in _CREDIT_WORDS]
-    if re.match(r"(?:By|BY):? ", line):
+    if re.match(r"(?:By|BY):? |(?:[A-Z]\S+ ){1,2}[A-Z]\S+, ", line) and not _DATE.match(line):
         return not others or (len(others) <= 2 and bool(_JOB.search(line)))
     # A headline in title case can hold a date or end in "Editor" too, but has more words of its own.
     names = [word for word in re.findall(r"\b[A-Z][a-z]+", line) if word.lower() not in _CREDIT_WORDS]
@@ -58,4 +58,6 @@ def is_credit(line: str) -> bool:
 def _is_headline(line: str) -> bool:
     if len(line) > HEADLINE_CHARACTERS or len(line.split()) > HEADLINE_WORDS or is_credit(line):
         return False
-    return not _STOP.search(line) or (len(line.split()) <= 14 and bool(_ABBREVIATION.search(line)))
+    if line.endswith(("?", "!", "...", "…")) or _ABBREVIATION.search(line):  # so may a lead, which is longer
+        return len(line.split()) <= 15
+    return not _STOP.search(line)

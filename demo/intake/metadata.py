@@ -8,8 +8,9 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from model.limits import MAX_TITLE_CHARACTERS
-from model.segment import clean_line
+from model.errors import FivewsError
+from model.limits import MAX_LINKED_DATA_CHARACTERS, MAX_TITLE_CHARACTERS
+from model.segment import clean_line, require_within_limits
 
 _TITLE_SEPARATOR = re.compile(r" (?:[|·•»–—-]|::) ")
 _BLOCK_END = re.compile(r"</(?:p|div|li|h\d|blockquote)>|<br ?/?>", re.IGNORECASE)
@@ -50,9 +51,14 @@ def read_metadata(root: HtmlElement) -> Metadata:
 def _linked_data(root: HtmlElement) -> list[dict[str, Any]]:
     """Every object, however it is nested in lists and graphs."""
     things: list[dict[str, Any]] = []
-    for script in root.iterfind('.//script[@type="application/ld+json"]'):
+    scripts = [script.text or "" for script in root.iterfind('.//script[@type="application/ld+json"]')]
+    if sum(map(len, scripts)) > MAX_LINKED_DATA_CHARACTERS:
+        raise FivewsError(
+            f"The page's JSON-LD is past the limit of {MAX_LINKED_DATA_CHARACTERS:,} characters: paste its text."
+        )
+    for script in scripts:
         try:
-            json.loads(script.text or "", strict=False, object_hook=things.append)
+            json.loads(script, strict=False, object_hook=things.append)
         except (ValueError, RecursionError):
             continue  # often malformed, and never the only evidence
     return things
@@ -60,6 +66,7 @@ def _linked_data(root: HtmlElement) -> list[dict[str, Any]]:
 
 def _plain(body: str) -> str:
     """Publishers put markup in articleBody, some of it escaped."""
+    require_within_limits(body)
     return html.unescape(_TAG.sub("", _BLOCK_END.sub("\n", html.unescape(body))))
 
 

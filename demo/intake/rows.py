@@ -31,7 +31,7 @@ def printable(name: str) -> str:
     return name if name.isprintable() else clean_line(name)
 
 
-def read_rows(source: str, stream: io.BufferedReader) -> Iterator[Item | Failure]:
+def read_rows(source: str, stream: "io.BufferedReader[Any]") -> Iterator[Item | Failure]:
     lines = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), errors="surrogateescape")
     number = rows = 0
     while line := lines.readline(MAX_SOURCE_BYTES + 1):

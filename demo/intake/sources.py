@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from demo.intake.addresses import as_address
-from demo.intake.decoding import GZIP_MAGIC, decode_page, decode_text, too_large, unpacked
+from demo.intake.decoding import GZIP_MAGIC, decode, too_large, unpacked
 from demo.intake.pasted import article_from_text
 from demo.intake.rows import Failure, Item, printable, read_rows
 from model.article import Article
@@ -44,7 +44,7 @@ def article_from_address(address: str, network: "Network | None" = None) -> Arti
     from demo.intake.fetch import fetch
 
     download = fetch(address, network)
-    text = decode_page(download.data, download.content_type)
+    text = decode(download.data, download.content_type)
     media_type = download.content_type.partition(";")[0].strip().lower()
     if media_type in ("text/plain", "text/markdown") and not _is_page(text):
         article = article_from_text(text, is_markdown=media_type == "text/markdown")
@@ -56,11 +56,12 @@ def article_from_address(address: str, network: "Network | None" = None) -> Arti
 
 def article_from_file(name: str, data: bytes) -> Article:
     """The name's suffix tells the format; without a known one, the content does."""
-    data, suffix = unpacked(data), _suffix(name)
+    suffix = _suffix(name)
     if suffix in _BATCH_SUFFIXES:
         raise FivewsError("A .jsonl file is a batch, which only the command line reads: give one article.")
-    if suffix in _PAGE_SUFFIXES or _is_page(text := decode_text(data)):
-        return _article_from_page(decode_page(data))
+    text = decode(unpacked(data))
+    if suffix in _PAGE_SUFFIXES or _is_page(text):
+        return _article_from_page(text)
     return article_from_text(text, is_markdown=suffix in _MARKDOWN_SUFFIXES)
 
 

@@ -30,13 +30,11 @@ def paragraphs_of(lines: Sequence[str]) -> list[str]:
 
 def _wrap_width(lines: Sequence[str]) -> int:
     """Text is wrapped if many lines of about one length stop in mid-sentence. Returns 0 if it isn't."""
-    pairs = [(line, below) for line, below in pairwise(lines) if line and below]
-    lengths = sorted(len(line) for line, _ in pairs)
-    width = lengths[len(lengths) * 9 // 10] if pairs else 0
-    broken = [below for line, below in pairs if len(line) > 0.7 * width and not ends_sentence(line)]
     # Rows of a list or a table stop without punctuation too, but the next one starts with a capital.
-    runs_on = sum(below[0].islower() for below in broken)
-    return width if NARROWEST <= width <= WIDEST and 3 * len(broken) >= len(pairs) and 4 * runs_on >= len(broken) else 0
+    broken = sorted(len(line) for line, below in pairwise(lines) if line and below[:1].islower())
+    width = broken[len(broken) * 9 // 10] if broken else 0
+    full = [line for line in lines if len(line) > 0.7 * width]
+    return width if NARROWEST <= width <= WIDEST and 5 * len(broken) >= len(full) else 0
 
 
 def _ends_paragraph(line: str, below: str, width: int, has_blanks: bool) -> bool:
