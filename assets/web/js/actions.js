@@ -1,0 +1,95 @@
+// What a reader can do to the open reading. A reply goes to the reading that asked, even if another is open by then.
+
+import { announce } from "fivews/dom.js";
+import { KIND_NAMES, NO_ANSWER } from "fivews/reading.js";
+import * as server from "fivews/server.js";
+import { isLive } from "fivews/settings.js";
+import { changed, state, update } from "fivews/state.js";
+
+export function open(reading) {
+  update({ reading, presenting: false });
+  if (reading && isLive) write(reading.focus);
+}
+
+export function select(question, reading = state.reading) {
+  reading.selected = question;
+  if (question) {
+    Object.assign(question, { read: true, held: false });
+    const { kind, text } = question.answer;
+    announce(`${question.question} ${kind === "none" ? NO_ANSWER : `${KIND_NAMES[kind]}: ${text}`}`);
+  }
+  changed({ reveal: true });
+}
+
+export function step(by) {
+  const { listed, selectedEntry } = state.reading;
+  const next = listed[selectedEntry ? selectedEntry.index + by : 0];
+  if (next) select(next.question);
+}
+
+export function hideSelected() {
+  const { reading } = state;
+  const entry = reading.selectedEntry;
+  if (!entry) return;
+  entry.question.hidden = true;
+  select((reading.listed[entry.index] ?? reading.listed.at(-1))?.question ?? null);
+}
+
+export function restoreHidden() {
+  for (const question of state.reading.hidden) question.hidden = false;
+  changed();
+}
+
+export function setFocus(focus) {
+  state.reading.focus = focus;
+  write(focus);
+}
+
+export function setComparing(comparing) {
+  state.reading.comparing = comparing;
+  if (comparing) write("baseline");
+  else changed({ reveal: true });
+}
+
+/** Have the generator write one focus's questions, or the baseline's, unless it already has. */
+export async function write(origin) {
+  const { reading } = state;
+  if (!reading.has(origin) && !reading.pending.has(origin)) {
+    await waitFor(reading, origin, "Reading the article and writing questions…", async () => {
+      const written = await (origin === "baseline" ? server.baseline(reading) : server.suggest(reading, origin));
+      reading.addWritten(origin, written);
+      announce(`${written.questions.length} questions are ready.`);
+    });
+  }
+  changed();
+}
+
+/** Resolves to whether the server answered. */
+export const ask = (text) => addOwn("typed", `Looking for the answer to “${text}”`, (open) => server.ask(open, text));
+
+export const askAbout = (span) =>
+  addOwn("selection", "Writing a question about your selection…", (open) => server.about(open, span));
+
+async function addOwn(origin, message, request) {
+  const { reading } = state;
+  if (reading.pending.has("own")) return false;
+  let added;
+  await waitFor(reading, "own", message, async () => {
+    added = reading.addOwn(origin, await request(reading));
+  });
+  if (added) select(added, reading);
+  else changed();
+  return Boolean(added);
+}
+
+async function waitFor(reading, key, message, work) {
+  reading.problems.delete(key);
+  reading.pending.set(key, message);
+  changed();
+  try {
+    await work();
+  } catch (error) {
+    reading.problems.set(key, error.message);
+  }
+  reading.pending.delete(key);
+}

@@ -1,0 +1,39 @@
+// What opens under the selected question.
+
+import { hideSelected, select } from "fivews/actions.js";
+import { button, html } from "fivews/dom.js";
+import { KIND_NAMES, NO_ANSWER } from "fivews/reading.js";
+import { changed, state } from "fivews/state.js";
+import { traceView } from "fivews/trace.js";
+
+export function toggleTrace() {
+  state.showTrace = !state.showTrace;
+  changed({ reveal: state.showTrace });
+}
+
+function followUps(question, reading) {
+  const offer = (next) => html("li", {}, button({ onclick: () => select(next) }, next.question));
+  const nearest = reading.followUps(question);
+  return (
+    nearest.length > 0 &&
+    html("div", { class: "follow-ups" }, html("p", { class: "label" }, "Read next"), html("ul", {}, nearest.map(offer)))
+  );
+}
+
+export function answerCard(question, reading) {
+  const { answer, trace } = question;
+  const traceToggle = { class: "link", "data-key": "trace", "aria-expanded": String(state.showTrace), onclick: toggleTrace };
+  return html(
+    "div",
+    { class: `answer ${answer.kind}` },
+    html("p", { class: "label kind" }, KIND_NAMES[answer.kind]),
+    answer.kind === "none" ? html("p", { class: "unanswered" }, NO_ANSWER) : html("blockquote", {}, answer.text),
+    html(
+      "div",
+      { class: "answer-actions" },
+      trace && button(traceToggle, "How it was written"),
+      button({ class: "link", "aria-label": "Hide this question", onclick: hideSelected }, "Hide"),
+    ),
+    trace && state.showTrace ? traceView(question, reading) : followUps(question, reading),
+  );
+}

@@ -1,0 +1,54 @@
+// Presenter mode: large type, and keys or a clicker to step through the questions.
+
+import { hideSelected, setComparing, step } from "fivews/actions.js";
+import { toggleTrace } from "fivews/answer.js";
+import { byId } from "fivews/dom.js";
+import { changed, onChange, state } from "fivews/state.js";
+
+function setPresenting(presenting) {
+  state.presenting = presenting;
+  if (presenting && !state.reading.selectedEntry) step(1);
+  changed({ reveal: true });
+  byId(presenting ? "next" : "present").focus();
+}
+
+const [forward, back] = [() => step(1), () => step(-1)];
+const KEYS = {
+  arrowright: forward,
+  arrowdown: forward,
+  pagedown: forward, // what clickers send
+  arrowleft: back,
+  arrowup: back,
+  pageup: back,
+  h: hideSelected,
+  w: toggleTrace,
+  c: () => byId("compare-switch").hidden || setComparing(!state.reading.comparing),
+  escape: () => setPresenting(false),
+};
+
+function onKey(event) {
+  if (!state.presenting || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+  const key = event.key.toLowerCase();
+  if (event.target === byId("ask") && !key.startsWith("page")) {
+    if (key === "escape") byId("next").focus();
+  } else if (key in KEYS) {
+    event.preventDefault();
+    KEYS[key]();
+  }
+}
+
+function draw() {
+  if (!state.presenting) return;
+  const { listed, selectedEntry, title } = state.reading;
+  byId("stage-question").textContent = selectedEntry?.question.question ?? title;
+  byId("stage-position").textContent = `${selectedEntry ? selectedEntry.index + 1 : "–"} of ${listed.length}`;
+}
+
+export function setUpPresenter() {
+  byId("present").addEventListener("click", () => setPresenting(true));
+  byId("leave").addEventListener("click", () => setPresenting(false));
+  byId("next").addEventListener("click", forward);
+  byId("previous").addEventListener("click", back);
+  document.addEventListener("keydown", onKey);
+  onChange(draw);
+}

@@ -1,0 +1,102 @@
+"""`suggest` and `ask` for other programs: as plain HTTP, through gradio_client, and as MCP tools."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import gradio as gr
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, ValidationError
+
+from demo.engine import Engine, Focus
+from demo.intake.sources import article_from_input
+from demo.results import result_row
+from model.errors import FivewsError
+
+DEFAULT_COUNT = 8
+MAX_COUNT = 50
+MAX_QUESTIONS = 20
+PASTED_ID = "text"
+
+
+class Suggest(BaseModel):
+    source: str
+    count: int = Field(DEFAULT_COUNT, ge=1, le=MAX_COUNT)
+    focus: Focus = "broad"
+
+
+class Ask(BaseModel):
+    source: str
+    questions: list[str] = Field(min_length=1, max_length=MAX_QUESTIONS)
+
+
+async def respond(engine: Engine, call: Suggest | Ask) -> dict[str, Any]:
+    article, intake_seconds = await engine.intake.run(partial(article_from_input, call.source))
+    if isinstance(call, Suggest):
+        reading, seconds = await engine.suggest(article, call.count, call.focus)
+    else:
+        reading, seconds = await engine.ask(article, call.questions)
+    return result_row(call.source if article.url else PASTED_ID, reading, intake_seconds + seconds)
+
+
+def describe_invalid(errors: Sequence[Mapping[str, Any]]) -> str:
+    return f"The request's {'.'.join(map(str, errors[0]['loc']))} is wrong: {errors[0]['msg']}."
+
+
+def http_routes(engine: Engine) -> APIRouter:
+    routes = APIRouter(prefix="/api")
+
+    @routes.post("/suggest")
+    async def suggest(call: Suggest) -> dict[str, Any]:
+        return await respond(engine, call)
+
+    @routes.post("/ask")
+    async def ask(call: Ask) -> dict[str, Any]:
+        return await respond(engine, call)
+
+    return routes
+
+
+def add_gradio_endpoints(server: gr.Server, engine: Engine) -> None:
+    """Gradio makes each an MCP tool too, which its docstring describes."""
+
+    async def reply(request: gr.Request, kind: type[Suggest | Ask], **arguments: object) -> Any:
+        try:
+            row = await respond(engine, kind.model_validate(arguments))
+        except ValidationError as error:
+            raise gr.Error(describe_invalid(error.errors()), print_exception=False) from None
+        except FivewsError as error:
+            raise gr.Error(str(error), print_exception=False) from None
+        # An MCP client is sent str() of the result, and that of a dict isn't JSON.
+        return json.dumps(row, ensure_ascii=False) if request.url.path.startswith("/gradio_api/mcp") else row
+
+    async def suggest(request: gr.Request, source: str, count: int = DEFAULT_COUNT, focus: Focus = "broad") -> dict:
+        """Suggest the questions that a newcomer would ask about a news article, each with a quotation that answers it.
+
+        Args:
+            source: The article's address, or its full text in English.
+            count: The most questions to give, best first.
+            focus: "broad" for questions that a passage answers, "facts" for those that a name or a number answers.
+        """
+        return await reply(request, Suggest, source=source, count=count, focus=focus)
+
+    async def ask(request: gr.Request, source: str, questions: list[str]) -> dict:
+        """Answer questions with quotations from a news article. An answer of kind "none" means that it doesn't say.
+
+        Args:
+            source: The article's address, or its full text in English.
+            questions: The questions to answer.
+        """
+        return await reply(request, Ask, source=source, questions=questions)
+
+    for endpoint in (suggest, ask):
+        server.api(endpoint, name=endpoint.__name__, queue=False, concurrency_limit=None)  # the engine has the queues
+
+
+def require_plain_arguments(endpoint: Any, arguments: list[Any]) -> None:
+    """In place of Gradio's check, which logs a short list of arguments, and lets it open any that looks like a file."""
+    arguments += [parameter.value for parameter in endpoint.inputs[len(arguments) :]]
+    for argument in arguments:
+        if any(isinstance(part, dict | list) for part in (argument if isinstance(argument, list) else [argument])):
+            raise gr.Error("Arguments are text, numbers or lists of text: send a file's text.", print_exception=False)
