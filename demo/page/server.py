@@ -2,7 +2,6 @@
 
 import os
 import socket
-import threading
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,10 +89,11 @@ def serve(host: str | None, port: int | None, weights: Path | None, device: str 
         if "SPACE_ID" in os.environ:
             os.environ.setdefault("FORWARDED_ALLOW_IPS", SPACE_PROXIES)  # else all visitors would share one rate limit
             load()  # a Space admits visitors once the port is open, and ZeroGPU takes stock of the models at launch
-        print(f"fivews is at {Server(engine).start(host, port)} (Ctrl+C stops it)", flush=True)
+        server = Server(engine)
+        print(f"fivews is at {server.start(host, port)} (Ctrl+C stops it)", flush=True)
         if not engine.settled.is_set():
             load()
         print(engine.status.message or "The models are ready.", flush=True)
-        threading.Event().wait()
+        server.get_blocks().block_thread()
     except KeyboardInterrupt:
         return

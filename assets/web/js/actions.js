@@ -21,6 +21,12 @@ export function select(question, reading = state.reading) {
   changed({ reveal: true });
 }
 
+/** A failure outside the questions, such as an export's. It is shown above the question box. */
+export function report(error) {
+  state.reading.problems.set("own", error.message);
+  changed();
+}
+
 export function step(by) {
   const { listed, selectedEntry } = state.reading;
   const next = listed[selectedEntry ? selectedEntry.index + by : 0];

@@ -1,10 +1,11 @@
 // Saving a reading. The files are made in the browser; the server only lends the empty page for the HTML one.
 
+import { report } from "fivews/actions.js";
 import { byId, html } from "fivews/dom.js";
 import { toMarkdown } from "fivews/markdown.js";
 import { toSaved } from "fivews/saved.js";
 import { exportShell } from "fivews/server.js";
-import { changed, state } from "fivews/state.js";
+import { state } from "fivews/state.js";
 
 async function toHtml(reading) {
   const json = JSON.stringify({ saved: toSaved(reading) });
@@ -28,8 +29,7 @@ async function save({ extension, type, write }) {
     html("a", { href, download: `${name}.${extension}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000); // the download reads it after the click returns
   } catch (error) {
-    reading.problems.set("own", error.message);
-    changed();
+    report(error);
   }
 }
 

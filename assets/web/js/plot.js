@@ -7,9 +7,9 @@ import { isLive } from "fivews/settings.js";
 import { onChange, state, update } from "fivews/state.js";
 import { signed } from "fivews/trace.js";
 
-const [WIDTH, HEIGHT] = [340, 340];
-const BOX = { left: 38, right: 339, top: 1, bottom: 302 };
-const CORNER_BAND = 22; // kept free of points, for the corners' names
+const [WIDTH, HEIGHT] = [340, 372];
+const BOX = { left: 38, right: 339, top: 1, bottom: 334 };
+const CORNER_BAND = 33; // kept free of points, for the corners' names
 const FIELD = { ...BOX, top: BOX.top + CORNER_BAND, bottom: BOX.bottom - CORNER_BAND };
 const INSET = 18;
 const RADII = { suggested: 11, own: 12.5, baseline: 11.5, rejected: 4.5 };
@@ -36,6 +36,8 @@ function frame(across, up) {
   const [zeroX, zeroY] = [across.at(0), up.at(0)];
   const text = (name, x, y, anchor, content, more) =>
     svg("text", { class: name, x, y, "text-anchor": anchor, ...more }, content);
+  const corner = (name, x, y, anchor, [breadth, answered]) =>
+    text(name, x, y, anchor, [`${breadth}, `, svg("tspan", { x, dy: 13 }, answered)]);
   const tick = (value) => signed(value, Number.isInteger(value) ? 0 : 1);
   return svg(
     "g",
@@ -46,10 +48,10 @@ function frame(across, up) {
     svg("line", { class: "zero", x1: left, x2: right, y1: zeroY, y2: zeroY }),
     across.ticks.map((value) => text("tick", across.at(value), bottom + 15, "middle", tick(value))),
     up.ticks.map((value) => text("tick", left - 6, up.at(value) + 4, "end", tick(value))),
-    text("corner", left + 6, top + 15, "start", "broad, unanswered"),
-    text("corner best", right - 6, top + 15, "end", "broad, well answered"),
-    text("corner", left + 6, bottom - 7, "start", "narrow, unanswered"),
-    text("corner", right - 6, bottom - 7, "end", "narrow, well answered"),
+    corner("corner", left + 6, top + 15, "start", ["broad", "unanswered"]),
+    corner("corner best", right - 6, top + 15, "end", ["broad", "well answered"]),
+    corner("corner", left + 6, bottom - 20, "start", ["narrow", "unanswered"]),
+    corner("corner", right - 6, bottom - 20, "end", ["narrow", "well answered"]),
     text("axis", (left + right) / 2, HEIGHT - 5, "middle", "Answerability →"),
     text("axis", -(top + bottom) / 2, 11, "middle", "Granularity →", { transform: "rotate(-90)" }),
   );
@@ -107,7 +109,7 @@ function draw() {
     y: up.at(question.granularity),
     radius: RADII[group],
   }));
-  const places = spreadOut(discs, FIELD);
+  const places = spreadOut(discs, FIELD, { x: across.at(0), y: up.at(0) });
   redraw(byId("plot"), frame(across, up), places.map(thread), entries.map((entry, n) => point(entry, places[n])));
   redraw(byId("rejected"), rejected.map(rejection));
   byId("compare").checked = reading.comparing;

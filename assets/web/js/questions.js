@@ -58,6 +58,14 @@ function focusQuestion(question) {
   byId("questions").querySelector(`[data-question="${index}"]`).focus();
 }
 
+const hint = () =>
+  html(
+    "p",
+    { class: "note hint" },
+    "Choose one to see where the article answers it.",
+    isLive && html("span", { class: "wide-word" }, " Or select words in the article to get a question about them."),
+  );
+
 function ours(reading) {
   const { focus, held, hidden, pending, comparing, listed } = reading;
   const own = list(reading, "own");
@@ -67,7 +75,7 @@ function ours(reading) {
     {},
     comparing && html("h3", {}, "fivews"),
     comparing && html("p", { class: "note" }, "Written for a newcomer to the story, and filtered."),
-    !comparing && listed.length > 0 && html("p", { class: "note hint" }, "Choose one to see where the article answers it."),
+    !comparing && listed.length > 0 && hint(),
     written(reading, focus, "suggested"),
     html(
       "div",

@@ -35,10 +35,10 @@ export function fromSaved(saved) {
   const article = { title: string(saved.title), text: string(saved.text), url: string(saved.url) };
   const reading = new Reading(article, string(saved.id), "saved");
   reading.focus = oneOf(saved.focus, FOCUSES);
-  reading.comparing = saved.comparing === true;
   for (const [origin, seconds] of Object.entries(saved.seconds_by_origin ?? {})) {
     reading.seconds[oneOf(origin, ORIGINS)] = number(seconds);
   }
+  reading.comparing = saved.comparing === true && reading.has("baseline");
   reading.questions = objects(saved.questions).map((question) => ({
     ...readQuestion(question, reading),
     trace: question.trace ? readTrace(question.trace, reading) : null,

@@ -1,6 +1,6 @@
 // The start screen, and every way of opening an article: the box, a file, a sample, a link.
 
-import { open } from "fivews/actions.js";
+import { open, report } from "fivews/actions.js";
 import { button, byId, html, progress, redraw } from "fivews/dom.js";
 import { Reading } from "fivews/reading.js";
 import { parseSaved } from "fivews/saved.js";
@@ -18,6 +18,7 @@ async function attempt(load) {
   const { reading = null, query, error } = await load().catch((error) => ({ error }));
   if (opening !== mine) return;
   opening = null;
+  if (error && state.reading) return report(error); // a stray drop must not close the open reading
   if (error) byId("source-problem").textContent = error.message;
   else goTo(query);
   open(reading);
