@@ -73,8 +73,11 @@ function scrollToMark() {
   const pane = byId("article");
   const marks = [...pane.querySelectorAll("mark")].map((mark) => mark.getBoundingClientRect());
   if (!marks.length) return;
-  const room = Math.max((pane.clientHeight - (marks.at(-1).bottom - marks[0].top)) * 0.4, 40);
-  pane.scrollBy({ top: marks[0].top - pane.getBoundingClientRect().top - room });
+  const origin = pane.getBoundingClientRect().top - pane.scrollTop;
+  const [top, bottom] = [marks[0].top - origin, marks.at(-1).bottom - origin];
+  const room = Math.max((pane.clientHeight - (bottom - top)) * 0.4, 40);
+  const fitsUnderHeadline = bottom < pane.clientHeight * 0.8;
+  pane.scrollTo({ top: fitsUnderHeadline ? 0 : top - room });
 }
 
 export function setUpArticle() {
