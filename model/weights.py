@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 import assets
-from model.backbone import hub_file, load_bert
+from model.backbone import hub_file, load_bert, load_checkpoint
 from model.bertjoint import network as bertjoint
 from model.bertpgn import network as bertpgn
 from model.errors import FivewsError
@@ -28,7 +28,10 @@ def new_generator(config: bertpgn.Config) -> bertpgn.BertPgn:
 
 
 def new_reader(config: bertjoint.Config) -> bertjoint.BertJoint:
-    return bertjoint.BertJoint(config, load_bert(config.backbone, config.layers))
+    reader = bertjoint.BertJoint(config, load_bert(config.backbone, config.layers))
+    checkpoint = load_checkpoint(config.backbone)
+    reader.span.load_state_dict({part: checkpoint[f"qa_outputs.{part}"] for part in ("weight", "bias")})
+    return reader
 
 
 def backbone_hashes(config: bertpgn.Config | bertjoint.Config) -> dict[str, str]:

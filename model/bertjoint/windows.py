@@ -62,7 +62,9 @@ class Windower:
         if len(asked) > QUESTION_TOKENS:
             raise FivewsError("The question has too many unusual characters to read: ask it in plain English words.")
         heading = [*self.headline, SEP] if headline and self.headline else []
-        return Window([CLS, *asked, SEP, SEP, *heading, *self.tokens.ids[text.start : text.stop], SEP], len(asked), text)
+        return Window(
+            [CLS, *asked, SEP, SEP, *heading, *self.tokens.ids[text.start : text.stop], SEP], len(asked), text
+        )
 
     def stretches(self, span: Span) -> list[range]:
         """Overlapping runs of tokens that cover the span. They break between sentences where a sentence fits."""

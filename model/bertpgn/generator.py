@@ -67,6 +67,8 @@ class Generator:
                     spelled[Beam("".join(word.text for word in words), round(score, 3))] = words
             written_for = prompt.span or prompt.passage
             yield [
-                Draft(beam.question, prompt, Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for))
+                Draft(
+                    beam.question, prompt, Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for)
+                )
                 for beam, words in spelled.items()
             ]

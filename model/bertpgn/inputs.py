@@ -32,7 +32,8 @@ class Tag(IntEnum):
     ELSEWHERE = 3
     BEFORE = 4
     PASSAGE = 5
-    ANSWER = 6
+    FIRST_SENTENCE = 6  # of the passage
+    ANSWER = 7
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,9 @@ class Framer:
         first = self.article.sentences_in(prompt.passage).start
         return self.text.within(self.article.sentences[first - 1]) if first else range(0)
 
+    def first_sentence(self, prompt: Prompt) -> range:
+        return self.text.within(self.article.sentences[self.article.sentences_in(prompt.passage).start])
+
     def needed(self, prompt: Prompt, room: int) -> range:
         passage = self.text.within(prompt.passage)
         focus = self.text.within(prompt.span).start if prompt.span else passage.start
@@ -117,6 +121,7 @@ class Framer:
                 (Tag.LEAD, self.lead),
                 (Tag.BEFORE, self.before(prompt)),
                 (Tag.PASSAGE, self.text.within(prompt.passage)),
+                (Tag.FIRST_SENTENCE, self.first_sentence(prompt)),
                 (Tag.ANSWER, self.text.within(answer) if answer else range(0)),
             ):
                 row[(table[:, 4] >= part.start) & (table[:, 4] < part.stop)] = tag

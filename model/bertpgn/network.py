@@ -18,16 +18,17 @@ from model.bertpgn.prompts import Kind, Style
 
 KeysAndValues = tuple[Tensor, Tensor]
 TAG_SCALE = 10.0  # a tag must move a score by whole units, and Adam moves a weight by a learning rate a step
-PHRASE_CUES = 3
+REACH = 3  # the pointer notices the question's last three tokens among the three source tokens before a position
+PHRASE_CUES = 3 + REACH**2
 
 
 @dataclass(frozen=True)
 class Config:
-    encoder: str = "cross-encoder/ms-marco-MiniLM-L12-v2"
-    encoder_layers: int = 12
-    frozen_encoder_layers: int = 8
-    language_model: str = "cross-encoder/ms-marco-MiniLM-L12-v2"
-    language_model_layers: int = 12
+    encoder: str = "intfloat/e5-small-v2"
+    encoder_layers: int = 9
+    frozen_encoder_layers: int = 7
+    language_model: str = "intfloat/e5-small-v2"
+    language_model_layers: int = 9
     language_model_reads_source: bool = True  # each layer also attends to the encoder's layer of the same depth
     tags_in_encoder: bool = False  # as token types, which takes one encoder pass for each prompt
     decoder_layers: int = 2
@@ -48,6 +49,7 @@ class Memory:
     openings: Tensor  # [C, P, D] style, kind and answer, for the language model's first token
     layers: list[KeysAndValues]  # [C, H, S, d] for each layer of the language model that reads the source
     decoder: list[KeysAndValues]
+    echoes: Tensor  # [C, S, 2D] each token's state beside the next one's
     pointer_keys: Tensor  # [C, S, D]
     pointer_values: Tensor  # [C, S, 2D]
 
@@ -122,6 +124,8 @@ class BertPgn(nn.Module):
 
         self.openings = nn.Embedding(len(Style) * len(Kind), own_width)
         self.answer_summary = nn.Linear(width, own_width)
+        self.echo = nn.Linear(2 * width, own_width)
+        self.decoder_echo = nn.Linear(2 * width, width)
         self.capitals = nn.Embedding(2, width)
         self.tag_scores = nn.Parameter(
             torch.zeros(self.reading_layers + config.decoder_layers, encoder.shape.heads, len(Tag))
@@ -141,13 +145,13 @@ class BertPgn(nn.Module):
 
     @torch.no_grad()
     def initialise(self) -> None:
-        for silent in (self.openings, self.answer_summary, self.capitals):
+        for silent in (self.openings, self.answer_summary, self.echo, self.decoder_echo, self.capitals):
             for parameter in silent.parameters():
                 parameter.zero_()
         self.tag_scores[..., Tag.ELSEWHERE] = -1 / TAG_SCALE
-        self.tag_scores[..., Tag.PASSAGE] = 1 / TAG_SCALE
+        self.tag_scores[..., Tag.PASSAGE :] = 1 / TAG_SCALE
         self.tag_scores[..., Tag.ANSWER] = 2 / TAG_SCALE
-        self.pointer_cues.bias[len(Tag) :] = torch.tensor([2.0, 2.0, -2.0])
+        self.pointer_cues.bias[len(Tag) : len(Tag) + 4] = torch.tensor([-2.0, 1.0, 2.0, 2.0])
         self.pointer_cues.bias[Tag.ELSEWHERE] = -2.0
         self.output.weight.copy_(torch.eye(self.output.in_features))
         for bert in (self.encoder, self.language_model):
@@ -161,14 +165,15 @@ class BertPgn(nn.Module):
     def encode(self, batch: Batch) -> Memory:
         ids, tags = batch.ids, batch.tags
         positions = torch.arange(ids.shape[1], device=ids.device)
-        answer = tags == tags.amax(-1, keepdim=True)  # the span where there is one, else the whole passage
+        has_span = (tags == Tag.ANSWER).any(-1, keepdim=True)
+        answer = torch.where(has_span, tags == Tag.ANSWER, tags >= Tag.PASSAGE)
         # A cross-encoder backbone was taught to find the question first, and the text after it as the second type.
         shift = self.config.question_tokens if self.reading_layers else 0
         types = answer[:, 0].long() if self.config.tags_in_encoder else torch.ones_like(ids)
         states, layers = self.encoder(self.encoder.embed(ids, positions + shift, self.encoder.types(types)), ids != PAD)
         states = states + self.capitals(batch.capitals).to(states.dtype)
 
-        summary = (answer / answer.sum(-1, keepdim=True)).to(states.dtype) @ states
+        summary = (answer / answer.sum(-1, keepdim=True).clamp(min=1)).to(states.dtype) @ states
         openings = self.openings(batch.styles * len(Kind) + batch.kinds) + self.answer_summary(summary) / TAG_SCALE
         words = functional.layer_norm(self.encoder.words(ids), states.shape[-1:]).to(states.dtype)
         values = torch.cat([states, words], -1)
@@ -176,7 +181,8 @@ class BertPgn(nn.Module):
         decoder = [split_heads(layer.cross_source(states), 2, heads) for layer in self.decoder]
         return Memory(
             ids, self.slots(ids, ids), tags, openings, layers[: self.reading_layers],
-            [(key, value) for key, value in decoder], self.pointer_key(values), values,
+            [(key, value) for key, value in decoder], torch.cat([states, states.roll(-1, 1)], -1),
+            self.pointer_key(values), values,
         )  # fmt: skip
 
     def slots(self, tokens: Tensor, source: Tensor) -> Tensor:
@@ -210,7 +216,9 @@ class BertPgn(nn.Module):
         [C, N] its place there; `visible` [C, N, cached + N] the question tokens that it may attend to.
         """
         bert = self.language_model
-        x = bert.embed(history[..., 0], positions, bert.types.weight[0] + focus.openings)
+        matches = [memory.ids[:, None, :] == history[..., back, None] for back in range(REACH)]  # [C, N, S]
+        echo = self.selective_read(matches, memory, focus)
+        x = bert.embed(history[..., 0], positions, bert.types.weight[0] + focus.openings + self.echo(echo) / TAG_SCALE)
         own = hide_unless(visible)[:, None].to(x.dtype)
         for index, layer in enumerate(bert.layers):
             bias = own
@@ -218,7 +226,7 @@ class BertPgn(nn.Module):
                 bias = torch.cat([focus.biases[index], own.expand(-1, layer.heads, -1, -1)], -1)
             query, key, value = layer.project(x)
             x = layer.feed_forward(layer.absorb(x, attend(query, *caches[index].extend(key, value), bias)))
-        x = self.bridge(x)
+        x = self.bridge(x) + self.decoder_echo(echo)
         for layer, cache, source, bias in zip(
             self.decoder, caches[len(bert.layers) :], memory.decoder, focus.biases[self.reading_layers :], strict=True
         ):
@@ -226,7 +234,7 @@ class BertPgn(nn.Module):
             x = layer.absorb(x, attend(query, *cache.extend(key, value), own))
             x = layer.feed_forward(layer.consult(x, source, bias))
 
-        pointer = self.point(x, memory, focus, history)
+        pointer = self.point(x, memory, focus, history, matches)
         pointed_at = pointer.to(x.dtype) @ memory.pointer_values
         blended = functional.gelu(self.blend(torch.cat([x, pointed_at], -1)))
         # The word pointed at reaches the output directly: that is how "announced" in the source yields "announce".
@@ -234,16 +242,20 @@ class BertPgn(nn.Module):
         logits = functional.linear(wanted, self.encoder.words(self.vocabulary) + self.output_change, self.output_bias)
         return Prediction(logits.float().softmax(-1), pointer, self.gate(blended).float().sigmoid())
 
-    def point(self, x: Tensor, memory: Memory, focus: Focus, history: Tensor) -> Tensor:
+    def selective_read(self, matches: list[Tensor], memory: Memory, focus: Focus) -> Tensor:
+        """The source's state where the last token stands, so that the decoder knows its place (Gu et al. 2016)."""
+        weights = matches[0] * (1 + 20 * matches[1].roll(1, -1)) * (1 + 4 * (focus.tags >= Tag.BEFORE))
+        return (weights / weights.sum(-1, keepdim=True).clamp(min=1)).to(memory.echoes.dtype) @ memory.echoes
+
+    def point(self, x: Tensor, memory: Memory, focus: Focus, history: Tensor, matches: list[Tensor]) -> Tensor:
         """Attention over the source, with cues for going on with a phrase and for not saying a thing twice."""
         source = memory.ids[:, None, :]
-        follows_one = source.roll(1, -1) == history[..., 0:1]
-        follows_two = follows_one & (source.roll(2, -1) == history[..., 1:2])
         said = torch.zeros(*history.shape[:2], self.encoder.shape.words, dtype=torch.bool, device=x.device)
         said = said.scatter_(-1, history, True).gather(-1, source.expand_as(focus.tags))
-        cues = self.pointer_cues(x).float()
+        near = [match.roll(distance, -1) for match in matches for distance in range(1, REACH + 1)]
+        follows_two = near[0] & near[REACH + 1]
+        present = torch.stack([said, follows_two & near[2 * REACH + 2], follows_two, *near], -2).to(x.dtype)
+        cues = self.pointer_cues(x)
         scores = (self.pointer_query(x) @ memory.pointer_keys.mT).float() * x.shape[-1] ** -0.5
-        scores = scores + cues.gather(-1, focus.tags)
-        for index, cue in enumerate((follows_one, follows_two, said), len(Tag)):
-            scores = scores + cue * cues[..., index, None]
+        scores = scores + cues.gather(-1, focus.tags) + (cues[..., None, len(Tag) :] @ present).squeeze(-2)
         return (scores + hide_unless((source != PAD) & (source != CLS) & (source != SEP))).softmax(-1)

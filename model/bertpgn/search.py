@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from model.bertpgn.inputs import CLS, PAD, QUESTION_MARK, Batch
-from model.bertpgn.network import BertPgn
+from model.bertpgn.network import REACH, BertPgn
 
 BEAMS = 3
 FEWEST_TOKENS = 3
@@ -40,7 +40,7 @@ def search(network: BertPgn, batch: Batch, openings: Tensor, once_only: Tensor, 
     forced = openings.repeat_interleave(beams, 1)[..., None]
     itself = torch.eye(rows, dtype=torch.bool, device=device).expand(contexts, -1, -1)
 
-    history, visible = torch.full((contexts, rows, 2), PAD, device=device), itself
+    history, visible = torch.full((contexts, rows, REACH), PAD, device=device), itself
     history[..., 0] = CLS
     totals = (row_numbers % beams > 0) * IMPOSSIBLE  # a prompt's beams start alike, so only one may count
     lengths = torch.zeros_like(totals)
@@ -78,5 +78,5 @@ def search(network: BertPgn, batch: Batch, openings: Tensor, once_only: Tensor, 
         finished = finished | (token[..., 0] == QUESTION_MARK)
         if finished.is_cpu and finished.all():  # elsewhere, asking would cost more than the idle steps
             break
-    found = history[..., :-2].flip(-1), totals / lengths.clamp(min=1), copied, sources
+    found = history[..., :-REACH].flip(-1), totals / lengths.clamp(min=1), copied, sources
     return Hypotheses(*(x.unflatten(1, (prompts, beams)) for x in found))

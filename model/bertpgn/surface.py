@@ -63,7 +63,10 @@ class Surface:
     def source_words(self, context: Context, pieces: Sequence[str]) -> list[SourceWord]:
         words, offsets = [], context.offsets.tolist()
         for key, places in whole_words(pieces):
-            span, in_headline = (offsets[places[0]][0], offsets[places[-1]][1]), context.tags[0, places[0]] == Tag.HEADLINE
+            span, in_headline = (
+                (offsets[places[0]][0], offsets[places[-1]][1]),
+                context.tags[0, places[0]] == Tag.HEADLINE,
+            )
             text = (self.article.title if in_headline else self.article.text)[span[0] : span[1]]
             words.append(SourceWord(key, text, span, bool(in_headline), places))
         return words
@@ -102,7 +105,9 @@ class Surface:
         matches = [at for at, word in enumerate(source) if word.key == keys[index]]
         if not matches:
             return None
-        best = max(matches, key=lambda at: (shared_neighbours(at), not source[at].in_headline, pointed in source[at].places))
+        best = max(
+            matches, key=lambda at: (shared_neighbours(at), not source[at].in_headline, pointed in source[at].places)
+        )
         if index == 0 and not copied and self.is_common(keys[index]):
             return None
         # A generated "us" or "may" is not the article's "US" or "May".
@@ -128,7 +133,9 @@ class Surface:
 
     def starts_a_sentence(self, start: int) -> bool:
         sentence_start = self.article.whole_sentences((start, start + 1))[0]
-        return start == sentence_start or bool(re.search(r'["“‘(:—]\s?$|-- $', self.article.text[max(start - 3, 0) : start]))
+        return start == sentence_start or bool(
+            re.search(r'["“‘(:—]\s?$|-- $', self.article.text[max(start - 3, 0) : start])
+        )
 
     @staticmethod
     def spaced(left: str, right: str, before: SourceWord | None, origin: SourceWord | None) -> bool:

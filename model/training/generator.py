@@ -46,7 +46,9 @@ def examples(row: Labelled, style: Style, network: BertPgn, tokenizer: Tokenizer
             kind = Kind.PASSAGE if style is Style.SQUAD else KINDS[label.kind]
             prompts.append(Prompt(kind, label.passage, label.span if kind is Kind.SHORT else None, style))
             questions[id(prompts[-1])] = ids
-    contexts = Framer(row.article, tokenizer).contexts(prompts, config.context_tokens, 1 if config.tags_in_encoder else 10)
+    contexts = Framer(row.article, tokenizer).contexts(
+        prompts, config.context_tokens, 1 if config.tags_in_encoder else 10
+    )
     return [Example(context, tuple(questions[id(prompt)] for prompt in context.prompts)) for context in contexts]
 
 
@@ -100,7 +102,7 @@ class GeneratorRecipe:
         self.network.usually_lower[sorted(lower)] = True
 
     def learning_rate(self, parameter: str) -> float:
-        return 1.5e-4 if parameter.startswith(("encoder.", "language_model.")) else 6e-4
+        return 2e-4 if parameter.startswith(("encoder.", "language_model.")) else 6e-4
 
     def stream(self, style: Style, seed: int) -> Iterator[list[Example]]:
         for epoch in count():

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from model.article import Span
-from model.backbone import load_checkpoint, load_tokenizer
+from model.backbone import load_tokenizer
 from model.bertjoint.network import MARKS, AnswerType, BertJoint
 from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower
 from model.training import corruptions
@@ -89,7 +89,11 @@ def news_examples(windower: Windower, label: Label, rng: random.Random) -> Itera
         answer = windower.tokens.within(label.passage)
         if elsewhere:
             left = elsewhere.start < answer.start
-            kept = elsewhere[: answer.start - elsewhere.start] if left else elsewhere[max(answer.stop - elsewhere.start, 0) :]
+            kept = (
+                elsewhere[: answer.start - elsewhere.start]
+                if left
+                else elsewhere[max(answer.stop - elsewhere.start, 0) :]
+            )
             if kept:
                 yield example(windower, Label("none", label.question, None), kept, rng, B=False)
     elif 0.16 <= draw < 0.22 and label.kind not in ("yes", "no"):
@@ -123,7 +127,8 @@ def losses(network: BertJoint, batch: Sequence[Example]) -> dict[str, Tensor]:
         "span": sum(
             (functional.cross_entropy(x, y, reduction="sum") for x, y in ((logits.start, starts), (logits.end, ends))),
             start=marks.new_zeros(()),
-        ) / 2,
+        )
+        / 2,
         "type": functional.cross_entropy(logits.types, types, reduction="sum"),
         "marks": (mark_losses * (marks >= 0)).sum(),
     }
@@ -140,12 +145,6 @@ class ReaderRecipe:
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
-
-    @torch.no_grad()
-    def prepare(self) -> None:
-        """Start from the backbone's own span head."""
-        source = load_checkpoint(self.network.config.backbone)
-        self.network.span.load_state_dict({part: source[f"qa_outputs.{part}"] for part in ("weight", "bias")})
 
     def learning_rate(self, parameter: str) -> float:
         return 5e-4
