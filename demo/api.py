@@ -1,4 +1,4 @@
-"""`suggest` and `ask` for other programs: as plain HTTP, through gradio_client, and as MCP tools."""
+"""`suggest`, `ask` and `votes` for other programs: as plain HTTP, through gradio_client, and as MCP tools."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -11,12 +11,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from demo.engine import Engine, Focus
 from demo.intake.sources import article_from_input
-from demo.results import result_row
+from demo.results import result_row, votes_row
+from model.article import Article
 from model.errors import FivewsError
+from model.language import require_readable
 
 DEFAULT_COUNT = 8
 MAX_COUNT = 50
 MAX_QUESTIONS = 20
+MAX_SOURCES = 10
 PASTED_ID = "text"
 
 
@@ -31,7 +34,35 @@ class Ask(BaseModel):
     questions: list[str] = Field(min_length=1, max_length=MAX_QUESTIONS)
 
 
-async def respond(engine: Engine, call: Suggest | Ask) -> dict[str, Any]:
+class Votes(BaseModel):
+    sources: list[str] = Field(min_length=1, max_length=MAX_SOURCES)
+    question: str
+
+
+Call = Suggest | Ask | Votes
+
+
+def readable_source(source: str, number: int) -> Article:
+    try:
+        require_readable(article := article_from_input(source))
+    except FivewsError as error:
+        raise FivewsError(f"Source {number}: {error}") from None
+    return article
+
+
+async def count_votes(engine: Engine, call: Votes) -> dict[str, Any]:
+    """The sources are fetched in turn, so that one call can't take the whole intake lane."""
+    numbered = list(enumerate(call.sources, 1))
+    fetched = [await engine.intake.run(partial(readable_source, source, number)) for number, source in numbered]
+    articles = [article for article, _ in fetched]
+    ids = [source if articles[number - 1].url else f"{PASTED_ID} {number}" for number, source in numbered]
+    tally, seconds = await engine.tally(call.question, articles)
+    return votes_row(ids, articles, [tally.as_json(ids)], seconds + sum(intake.seconds for intake in fetched))
+
+
+async def respond(engine: Engine, call: Call) -> dict[str, Any]:
+    if isinstance(call, Votes):
+        return await count_votes(engine, call)
     article, intake_seconds = await engine.intake.run(partial(article_from_input, call.source))
     if isinstance(call, Suggest):
         reading, seconds = await engine.suggest(article, call.count, call.focus)
@@ -55,13 +86,17 @@ def http_routes(engine: Engine) -> APIRouter:
     async def ask(call: Ask) -> dict[str, Any]:
         return await respond(engine, call)
 
+    @routes.post("/votes")
+    async def votes(call: Votes) -> dict[str, Any]:
+        return await respond(engine, call)
+
     return routes
 
 
 def add_gradio_endpoints(server: gr.Server, engine: Engine) -> None:
     """Gradio makes each an MCP tool too, which its docstring describes."""
 
-    async def reply(request: gr.Request, kind: type[Suggest | Ask], **arguments: object) -> Any:
+    async def reply(request: gr.Request, kind: type[Call], **arguments: object) -> Any:
         try:
             row = await respond(engine, kind.model_validate(arguments))
         except ValidationError as error:
@@ -90,7 +125,16 @@ def add_gradio_endpoints(server: gr.Server, engine: Engine) -> None:
         """
         return await reply(request, Ask, source=source, questions=questions)
 
-    for endpoint in (suggest, ask):
+    async def votes(request: gr.Request, sources: list[str], question: str) -> dict:
+        """Count and quote the passages of news articles for and against a yes/no question. It is no fact check.
+
+        Args:
+            sources: Articles on one story, each an address or a full text in English. A repeated passage counts once.
+            question: A yes/no question, such as "Should the city close the road?". For any other kind, use ask.
+        """
+        return await reply(request, Votes, sources=sources, question=question)
+
+    for endpoint in (suggest, ask, votes):
         server.api(endpoint, name=endpoint.__name__, queue=False, concurrency_limit=None)  # the engine has the queues
 
 

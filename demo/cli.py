@@ -54,6 +54,11 @@ def build_parser() -> argparse.ArgumentParser:
     ask = command(commands.ask, sources, models)
     ask.add_argument("-q", "--question", action="append", help="may be repeated (default: each row's own questions)")
 
+    votes = command(commands.votes, sources, models)
+    votes.add_argument(
+        "-q", "--question", action="append", help="tallied over all sources (default: each row's own, over that row)"
+    )
+
     train = command(commands.train, output, models)
     train.add_argument("data", type=Path, metavar="DATA", help="a data folder, as docs/training.md describes")
     train.add_argument("--out", type=Path, default=Path("fivews-weights"), metavar="DIR", help="default: %(default)s")

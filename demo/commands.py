@@ -4,8 +4,9 @@ import json
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,32 +14,50 @@ from tqdm import tqdm
 
 from demo import terminal
 from demo.intake.sources import Failure, Item, read_sources
-from demo.results import result_row
+from demo.results import result_row, votes_row
 from model.errors import FivewsError
 from model.language import require_readable
 from model.reading import Reading
+from model.segment import clean_question
+from model.yesno.detector import NOT_YES_NO, is_yes_no
 
 if TYPE_CHECKING:
     from model.pipeline import Pipeline
+    from model.yesno.votes import Voter
 
 Command = Callable[[Namespace], int]
 Row = dict[str, Any]
-TRAINED = ("generator", "reader")
-EVALUATED = ("answers",)
+TRAINED = ("generator", "reader", "votes")
+EVALUATED = ("answers", "detector", "votes")
 
 
 class ModelsUnavailable(FivewsError):
     """Unlike a fault in one source, this ends the command."""
 
 
+@contextmanager
+def loading_models() -> Iterator[None]:
+    try:
+        yield
+    except FivewsError as error:
+        raise ModelsUnavailable(str(error)) from error
+
+
 @cache
 def load_pipeline(weights: Path | None, device: str | None) -> "Pipeline":
     from model.pipeline import Pipeline
 
-    try:
+    with loading_models():
         return Pipeline(weights, device)
-    except FivewsError as error:
-        raise ModelsUnavailable(str(error)) from error
+
+
+@cache
+def load_voter(weights: Path | None, device: str | None) -> "Voter":
+    from model.weights import SHIPPED
+    from model.yesno.votes import Voter
+
+    with loading_models():
+        return Voter(load_pipeline(weights, device).reader, weights or SHIPPED)
 
 
 def print_row(row: Row, as_json: bool, for_people: Callable[[Row], str]) -> None:
@@ -52,18 +71,29 @@ def print_row(row: Row, as_json: bool, for_people: Callable[[Row], str]) -> None
     sys.stdout.flush()
 
 
-def each_source(arguments: Namespace, work: Callable[[Item], Row], for_people: Callable[[Row], str]) -> int:
+def report(arguments: Namespace, id: str, work: Callable[[], Row | None], for_people: Callable[[Row], str]) -> int:
+    """Print the row that the work gives, or its error."""
+    try:
+        row = work()
+    except ModelsUnavailable:
+        raise
+    except FivewsError as error:
+        row = {"id": id, "error": str(error)}
+    if row is None:
+        return 0
+    print_row(row, arguments.json, for_people)
+    return int(any("error" in part for part in (row, *row.get("questions", ()))))
+
+
+def each_source(arguments: Namespace, work: Callable[[Item], Row | None], for_people: Callable[[Row], str]) -> int:
     """Print each article's row as soon as it is ready. A source that fails is reported, and the rest go on."""
+
+    def row_of(item: Item | Failure) -> Row | None:
+        return {"id": item.id, "error": item.error} if isinstance(item, Failure) else work(item)
+
     status = 0
     for item in tqdm(read_sources(arguments.sources), unit=" articles", delay=8, disable=None, leave=False):
-        try:
-            row = {"id": item.id, "error": item.error} if isinstance(item, Failure) else work(item)
-        except ModelsUnavailable:
-            raise
-        except FivewsError as error:
-            row = {"id": item.id, "error": str(error)}
-        status |= "error" in row
-        print_row(row, arguments.json, for_people)
+        status |= report(arguments, item.id, partial(row_of, item), for_people)
     return status
 
 
@@ -101,30 +131,66 @@ def ask(arguments: Namespace) -> int:
     """answer questions in the article's own words"""
 
     def read(pipeline: "Pipeline", item: Item) -> Reading:
-        if not (questions := arguments.question or item.questions):
-            raise FivewsError('There is no question to answer: give one with -q "QUESTION".')
-        return pipeline.ask(item.article, questions)
+        return pipeline.ask(item.article, arguments.question or own_questions(item))
 
     return each_reading(arguments, read)
+
+
+def own_questions(item: Item) -> Sequence[str]:
+    if not item.questions:
+        raise FivewsError('There is no question to answer: give one with -q "QUESTION".')
+    return item.questions
+
+
+def votes(arguments: Namespace) -> int:
+    """count the passages for and against a yes/no question"""
+    if not arguments.question:
+        return each_source(arguments, lambda item: tallied(arguments, own_questions(item), [item]), terminal.votes)
+    items: list[Item] = []
+
+    def gather(item: Item) -> None:
+        require_readable(item.article)
+        items.append(item)
+
+    status = each_source(arguments, gather, terminal.votes)
+    if items:
+        status |= report(arguments, items[0].id, partial(tallied, arguments, arguments.question, items), terminal.votes)
+    return status
+
+
+def tallied(arguments: Namespace, questions: Sequence[str], items: Sequence[Item]) -> Row:
+    """A row may mix yes/no questions with others, each of which gets an error of its own."""
+    ids, articles = [item.id for item in items], [item.article for item in items]
+    questions = [clean_question(question) for question in questions]
+    if not any(map(is_yes_no, questions)):
+        raise FivewsError(NOT_YES_NO)
+    voter, began = load_voter(arguments.weights, arguments.device), time.perf_counter()
+    entries = [
+        voter.tally(asked, articles).as_json(ids) if is_yes_no(asked) else {"question": asked, "error": NOT_YES_NO}
+        for asked in questions
+    ]
+    return votes_row(ids, articles, entries, time.perf_counter() - began)
 
 
 def train(arguments: Namespace) -> int:
     """train weights from a data folder; run it again to resume"""
     from model.training.jobs import Job, run_job
+    from model.training.votes import train_votes
     from model.weights import SHIPPED
 
     start = None if arguments.from_scratch else arguments.weights or SHIPPED
     for part in [arguments.only] if arguments.only else TRAINED:
         job = Job(part, arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device)
-        print_row({"trained": part, **run_job(job), "weights": str(job.out)}, arguments.json, terminal.fields)
+        record = train_votes(job) if part == "votes" else run_job(job)
+        print_row({"trained": part, **record, "weights": str(job.out)}, arguments.json, terminal.fields)
     return 0
 
 
 def evaluate(arguments: Namespace) -> int:
     """measure the weights on a data folder's dev files"""
-    from model.evaluation import answers
+    from model.evaluation import answers, votes
 
-    tables = {"answers": answers.table}
+    tables = {"answers": answers.table, "detector": votes.detector_table, "votes": votes.table}
     for name in [arguments.only] if arguments.only else EVALUATED:
         rows = tables[name](load_pipeline(arguments.weights, arguments.device), arguments.data, arguments.first)
         print_row({"table": name, "rows": rows}, arguments.json, terminal.table)

@@ -16,9 +16,12 @@ from demo.samples import samples
 from model.article import Article, Span
 from model.errors import FivewsError
 from model.reading import Question, Reading
+from model.yesno.detector import english
+from model.yesno.tally import Tally
 
 if TYPE_CHECKING:  # the page comes up before torch is imported, and ZeroGPU needs `spaces` imported first
     from model.pipeline import Pipeline
+    from model.yesno.votes import Voter
 
 Focus = Literal["broad", "facts"]
 GPU_SECONDS = 15  # what ZeroGPU reserves from the visitor's quota for one call
@@ -28,6 +31,14 @@ GPU_SECONDS = 15  # what ZeroGPU reserves from the visitor's quota for one call
 class Status:
     state: Literal["loading", "ready", "failed"]
     message: str = ""
+
+
+def voter_for(pipeline: "Pipeline") -> "Voter":
+    from model.weights import SHIPPED
+    from model.yesno.votes import Voter
+
+    english()  # loaded now, so that no visitor waits for spaCy
+    return Voter(pipeline.reader, SHIPPED)
 
 
 class Engine:
@@ -42,6 +53,7 @@ class Engine:
         outcome = Status("failed", "The models could not be loaded: the server's log says why.")
         try:
             self.pipeline = make_pipeline()
+            self.voter = voter_for(self.pipeline)
             if not SpacesConfig.zero_gpu:  # which lends no GPU outside a visitor's request
                 self.status = Status("loading", "Warming up the models.")
                 self.pipeline.suggest(samples()[0].article)
@@ -65,6 +77,9 @@ class Engine:
     async def about(self, article: Article, span: Span) -> Timed[Question]:
         return await self._run(self.questions, "about", article, span)
 
+    async def tally(self, question: str, articles: Sequence[Article]) -> Timed[Tally]:
+        return await self._run(self.questions if len(articles) == 1 else self.readings, "tally", question, articles)
+
     async def _run(self, lane: Lane, method: str, *arguments: object) -> Timed[Any]:
         if not self.settled.is_set():
             await lane.run(self.settled.wait)
@@ -84,6 +99,6 @@ class Engine:
     def _call(self, method: str, arguments: tuple[object, ...]) -> object:
         """On ZeroGPU this runs in another process, from which only a returned error keeps its message."""
         try:
-            return getattr(self.pipeline, method)(*arguments)
+            return getattr(self.voter if method == "tally" else self.pipeline, method)(*arguments)
         except FivewsError as error:
             return FivewsError(str(error))

@@ -1,5 +1,6 @@
 """Results as text for people. Intake has already removed the control characters that a terminal would obey."""
 
+import math
 import shutil
 import textwrap
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 Row = dict[str, Any]
 WIDEST = 100
 ANSWER_PREFIXES = {"yes": "Yes. ", "no": "No. ", "none": "The article doesn't answer this."}
+SIDE_NAMES = {"yes": "For", "no": "Against", "neutral": "Neutral"}
+BAR_SIGNS, BAR_WIDTH = {"yes": "+", "no": "-", "neutral": "."}, 30
 
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
@@ -29,6 +32,36 @@ def reading(row: Row) -> str:
             "",
         ]
     return "\n".join(lines if row["questions"] else [*lines, "No good question came of this text.", ""])
+
+
+def votes(row: Row) -> str:
+    names = [source["title"] or str(source["id"]) for source in row["sources"]]
+    lines = [*(wrapped(name, f"[{n}] " if names[1:] else "") for n, name in enumerate(names, 1)), ""]
+    for question in row["questions"]:
+        found = [wrapped(question["error"], "  ", "  ")] if "error" in question else tally(question, len(names) > 1)
+        lines += [wrapped(question["question"]), *found, ""]
+    return "\n".join(lines)
+
+
+def tally(question: Row, with_sources: bool) -> list[str]:
+    counts, passages = question["tally"], question["passages"]
+    notes = ["This counts what passages say, not what is true."] if question["votes"] else []
+    if not counts["yes"] + counts["no"]:
+        notes.insert(0, "No passage takes a side on this.")
+    if passages["read"] < passages["all"]:
+        notes.append(f"Only the {passages['read']} most relevant of {passages['all']} passages were read.")
+    lines = [wrapped(" ".join(notes), "  ", "  ")]
+    if total := sum(counts.values()):
+        bar = "".join(sign * math.ceil(BAR_WIDTH * counts[side] / total) for side, sign in BAR_SIGNS.items())
+        lines.insert(
+            0, f"  [{bar}] " + ", ".join(f"{counts[side]} {name.lower()}" for side, name in SIDE_NAMES.items())
+        )
+    for side, name in SIDE_NAMES.items():
+        lines += ["", f"  {name}"] if counts[side] else []
+        for vote in (vote for vote in question["votes"] if vote["vote"] == side):
+            sources = "".join(f" [{n + 1}]" for n in (vote["source_index"], *vote["repeated_in"]) if with_sources)
+            lines.append(wrapped(vote["text"] + sources, "    > ", "      "))
+    return lines
 
 
 def fields(row: Row) -> str:

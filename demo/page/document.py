@@ -11,6 +11,7 @@ from string import Template
 from typing import Any
 
 import assets
+from demo.api import MAX_SOURCES
 from demo.guard import TOO_LARGE
 from demo.samples import samples
 from model.limits import MAX_SOURCE_BYTES
@@ -29,6 +30,7 @@ def live_page() -> str:
             for s in samples()
         ],
         "maxBytes": MAX_SOURCE_BYTES,
+        "maxSources": MAX_SOURCES,
         "tooLarge": TOO_LARGE,
     }
     return document(modules, "\n".join(links), "style-src 'self'; connect-src 'self'; script-src 'self'", settings)

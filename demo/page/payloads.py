@@ -5,6 +5,7 @@ from typing import Any
 
 from model.article import Article
 from model.reading import Question, Reading
+from model.yesno.detector import is_yes_no
 
 
 def article_json(article: Article) -> dict[str, str]:
@@ -12,7 +13,10 @@ def article_json(article: Article) -> dict[str, str]:
 
 
 def question_json(question: Question) -> dict[str, Any]:
-    return question.as_json() | {"trace": question.trace and asdict(question.trace)}
+    return question.as_json() | {
+        "trace": question.trace and asdict(question.trace),
+        "yes_no": is_yes_no(question.question),
+    }
 
 
 def reading_json(reading: Reading, seconds: float) -> dict[str, Any]:

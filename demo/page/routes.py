@@ -9,9 +9,9 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from demo.api import DEFAULT_COUNT
+from demo.api import DEFAULT_COUNT, MAX_SOURCES
 from demo.engine import Engine, Focus, Status
 from demo.intake.sources import article_from_file, article_from_input
 from demo.page.document import WEB, export_shell, live_page
@@ -48,6 +48,11 @@ class TypedQuestion(OpenArticle):
 
 class Selection(OpenArticle):
     span: Span
+
+
+class Count(BaseModel):
+    articles: list[OpenArticle] = Field(min_length=1, max_length=MAX_SOURCES)
+    question: str
 
 
 class WebFiles(StaticFiles):
@@ -122,5 +127,10 @@ def model_routes(engine: Engine) -> APIRouter:
     @routes.post("/about")
     async def about(call: Selection) -> dict[str, Any]:
         return question_json((await engine.about(await article_of(call), call.span)).value)
+
+    @routes.post("/votes")
+    async def votes(call: Count) -> dict[str, Any]:
+        tally, _ = await engine.tally(call.question, [await article_of(article) for article in call.articles])
+        return tally.as_json(range(len(call.articles)))
 
     return routes
