@@ -53,11 +53,11 @@ def load_pipeline(weights: Path | None, device: str | None) -> "Pipeline":
 
 @cache
 def load_voter(weights: Path | None, device: str | None) -> "Voter":
-    from model.weights import SHIPPED
     from model.yesno.votes import Voter
 
+    pipeline = load_pipeline(weights, device)
     with loading_models():
-        return Voter(load_pipeline(weights, device).reader, weights or SHIPPED)
+        return Voter(pipeline.reader, pipeline.folder)
 
 
 def print_row(row: Row, as_json: bool, for_people: Callable[[Row], str]) -> None:

@@ -34,11 +34,10 @@ class Status:
 
 
 def voter_for(pipeline: "Pipeline") -> "Voter":
-    from model.weights import SHIPPED
     from model.yesno.votes import Voter
 
     english()  # loaded now, so that no visitor waits for spaCy
-    return Voter(pipeline.reader, SHIPPED)
+    return Voter(pipeline.reader, pipeline.folder)
 
 
 class Engine:

@@ -9,6 +9,7 @@ Row = dict[str, Any]
 WIDEST = 100
 ANSWER_PREFIXES = {"yes": "Yes. ", "no": "No. ", "none": "The article doesn't answer this."}
 SIDE_NAMES = {"yes": "For", "no": "Against", "neutral": "Neutral"}
+NO_FACT_CHECK = "This counts what passages say, not what is true. A model sorts them, and can be wrong."
 BAR_SIGNS, BAR_WIDTH = {"yes": "+", "no": "-", "neutral": "."}, 30
 
 
@@ -45,7 +46,7 @@ def votes(row: Row) -> str:
 
 def tally(question: Row, with_sources: bool) -> list[str]:
     counts, passages = question["tally"], question["passages"]
-    notes = ["This counts what passages say, not what is true."] if question["votes"] else []
+    notes = [NO_FACT_CHECK] if question["votes"] else []
     if not counts["yes"] + counts["no"]:
         notes.insert(0, "No passage takes a side on this.")
     if passages["read"] < passages["all"]:

@@ -88,6 +88,17 @@ def brief():
     )
 
 
+@pytest.fixture(scope="session")
+def dispute():
+    """Another report of the brief's story. Asked "Is the ferry safe?", two paragraphs say yes and one says no."""
+    return (
+        "The ferry is safe, according to the inspectors who examined it last week.\n\n"
+        "Mayor Lena Voskuijlen agreed that the ferry is completely safe and said that it had passed every test.\n\n"
+        "But the pilots' union disputes that, and said that the ferry is not safe because its hull leaks.\n\n"
+        "The town library will hold its book sale on Saturday."
+    )
+
+
 @pytest.fixture
 def story_address(news_site, brief):
     paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in brief.split("\n\n"))

@@ -17,7 +17,6 @@ from model.segment import make_article
 from model.training.corruptions import typed
 from model.training.datasets import news_questions, read_rows
 from model.training.votes import Poll, fit_rule, macro_f1, polls, stacked
-from model.weights import SHIPPED
 from model.yesno.detector import is_yes_no
 from model.yesno.methods import METHODS, Hearing
 from model.yesno.tally import Vote
@@ -123,7 +122,7 @@ def hearing_of(voter: Voter, row: Row) -> Hearing:
 
 
 def table(pipeline: Pipeline, data: Path, first: int | None) -> list[Row]:
-    voters = [Voter(pipeline.reader, SHIPPED, method) for method in METHODS]
+    voters = [Voter(pipeline.reader, pipeline.folder, method) for method in METHODS]
     rows = list(news_rows(voters, data, first))
     for name in ("twitter-yn", "circa"):
         rows += reply_rows(voters, data / "yesno" / f"{name}.jsonl.gz", first)

@@ -4,9 +4,13 @@ import json
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
+
+SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("#rail, #article, #questions, #map-pane")]
+    .filter((pane) => pane.scrollWidth > pane.clientWidth + 1).map((pane) => pane.id || "page")"""
 
 
 @pytest.fixture(scope="session")
@@ -141,6 +145,17 @@ def open_saved():
 def shown(page, open_saved, saved):
     expect(open_saved(page, saved).locator("button[data-question]")).to_have_count(5)
     return page
+
+
+@pytest.fixture
+def assert_accessible():
+    def check(page):
+        violations = Axe().run(page).response["violations"]
+        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], node["target"], node["failureSummary"]) for v in serious for node in v["nodes"]] == []
+        assert page.evaluate(SIDEWAYS) == []
+
+    return check
 
 
 @pytest.fixture

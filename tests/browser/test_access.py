@@ -1,22 +1,13 @@
 """Keyboards, screen readers and small screens."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-
-SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("#rail, #article, #questions, #map-pane")]
-    .filter((pane) => pane.scrollWidth > pane.clientWidth + 1).map((pane) => pane.id || "page")"""
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], node["target"], node["failureSummary"]) for v in serious for node in v["nodes"]] == []
-    assert page.evaluate(SIDEWAYS) == []
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (390, "dark")])
-def test_axe_finds_no_serious_fault_and_nothing_scrolls_sideways(new_page, server, open_saved, saved, width, scheme):
+def test_axe_finds_no_serious_fault_and_nothing_scrolls_sideways(
+    new_page, server, open_saved, saved, assert_accessible, width, scheme
+):
     page = new_page(width, 844, color_scheme=scheme)
     page.goto(server)
     assert_accessible(page)

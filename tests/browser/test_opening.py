@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from demo.engine import Status
 from demo.samples import samples
+from model.yesno.detector import is_yes_no
 
 
 def test_a_sample_shows_at_once_then_gets_live_questions_that_mark_their_answers(page, pipeline):
@@ -21,7 +22,10 @@ def test_a_sample_shows_at_once_then_gets_live_questions_that_mark_their_answers
     expect(page.locator("button[data-question]")).to_have_text([question.question for question in expected])
     for index, question in enumerate(expected):
         page.click(f'button[data-question="{index}"]')
-        assert "\n\n".join(page.locator("mark").all_text_contents()) == question.answer.text
+        if is_yes_no(question.question):
+            expect(page.locator(".tally > .note")).to_be_attached()
+        else:
+            assert "\n\n".join(page.locator("mark").all_text_contents()) == question.answer.text
     expect(page.locator("#byline")).to_contain_text("Fictional sample")
     expect(page.locator("#byline")).to_contain_text("machine-written")
     page.go_back()

@@ -41,7 +41,24 @@ def curl(*arguments):
     return subprocess.run(command, capture_output=True, check=True).stdout.decode()
 
 
-def test_curl(server, brief, expected):
+@pytest.fixture(scope="module")
+def count(brief, dispute):
+    return {"sources": [brief, dispute], "question": "Is the ferry safe?"}
+
+
+@pytest.fixture(scope="module")
+def assert_tally(engine, count):
+    tally = engine.voter.tally(count["question"], [make_article(text) for text in count["sources"]])
+
+    def check(row):
+        assert row["questions"] == [tally.as_json(["text 1", "text 2"])]
+        assert [source["text"] for source in row["sources"]] == count["sources"]
+
+    return check
+
+
+def test_curl(server, brief, expected, count, assert_tally):
+    assert_tally(json.loads(curl(f"{server}api/votes", "-d", json.dumps(count))))
     for name, arguments in (("suggest", {"count": 2}), ("ask", {"questions": QUESTIONS})):
         row = json.loads(curl(f"{server}api/{name}", "-d", json.dumps({"source": brief, **arguments})))
         assert_row(row, expected[name])
@@ -53,7 +70,10 @@ def test_curl_in_gradios_two_steps_may_leave_defaults_out(server, brief, expecte
     assert_row(json.loads(stream.partition("event: complete\ndata: ")[2])[0], expected["suggest"])
 
 
-def test_gradio_client(server, client, brief, expected):
+def test_gradio_client(server, client, brief, expected, count, assert_tally):
+    assert_tally(client.predict(**count, api_name="/votes"))
+    with pytest.raises(AppError, match="use `ask`"):
+        client.predict(sources=[brief], question=QUESTIONS[0], api_name="/votes")
     assert_row(client.predict(source=brief, count=2, api_name="/suggest"), expected["suggest"])
     assert_row(client.predict(source=brief, questions=QUESTIONS, api_name="/ask"), expected["ask"])
     with pytest.raises(AppError, match="only 3 words"):
@@ -62,7 +82,7 @@ def test_gradio_client(server, client, brief, expected):
         client.predict(source=brief, count=0, api_name="/suggest")
 
 
-def test_mcp(server, brief, expected):
+def test_mcp(server, brief, expected, count, assert_tally):
     async def converse():
         async with (
             streamable_http_client(f"{server}gradio_api/mcp/") as (read, write, _),
@@ -73,18 +93,21 @@ def test_mcp(server, brief, expected):
                 (await mcp.list_tools()).tools,
                 await mcp.call_tool("suggest", {"source": brief, "count": 2}),
                 await mcp.call_tool("ask", {"source": brief, "questions": QUESTIONS}),
+                await mcp.call_tool("votes", count),
                 await mcp.call_tool("suggest", {"source": "Far too short."}),
             )
 
     with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
-        tools, suggested, asked, refused = thread.submit(asyncio.run, converse()).result()
+        tools, suggested, asked, counted, refused = thread.submit(asyncio.run, converse()).result()
     assert {tool.name: tool.inputSchema["required"] for tool in tools} == {
         "suggest": ["source"],
         "ask": ["source", "questions"],
+        "votes": ["sources", "question"],
     }
     assert all("news article" in tool.description for tool in tools)
     assert_row(json.loads(suggested.content[0].text), expected["suggest"])
     assert_row(json.loads(asked.content[0].text), expected["ask"])
+    assert_tally(json.loads(counted.content[0].text))
     assert refused.isError
     assert "only 3 words" in refused.content[0].text
 
@@ -105,6 +128,9 @@ def test_an_address_is_fetched_and_is_the_id(http, story_address):
         ("api/suggest", {"count": 3}, "source"),
         ("api/ask", {"source": "text", "questions": []}, "questions"),
         ("api/ask", {"source": "text", "questions": ["Why?"] * 21}, "at most 20"),
+        ("api/votes", {"sources": ["word " * 40, "Too short."], "question": "Is it?"}, "Source 2: The text has only"),
+        ("api/votes", {"sources": ["word " * 40], "question": "Why?"}, "use `ask`"),
+        ("api/votes", {"sources": ["text"] * 11, "question": "Is it?"}, "at most 10"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

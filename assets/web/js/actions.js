@@ -1,7 +1,7 @@
 // What a reader can do to the open reading. A reply goes to the reading that asked, even if another is open by then.
 
 import { announce } from "fivews/dom.js";
-import { KIND_NAMES, NO_ANSWER } from "fivews/reading.js";
+import { Article, KIND_NAMES, NO_ANSWER, SIDE_NAMES, tallyInWords } from "fivews/reading.js";
 import * as server from "fivews/server.js";
 import { isLive } from "fivews/settings.js";
 import { changed, state, update } from "fivews/state.js";
@@ -12,13 +12,63 @@ export function open(reading) {
 }
 
 export function select(question, reading = state.reading) {
-  reading.selected = question;
+  Object.assign(reading, { selected: question, vote: null });
   if (question) {
     Object.assign(question, { read: true, held: false });
-    const { kind, text } = question.answer;
-    announce(`${question.question} ${kind === "none" ? NO_ANSWER : `${KIND_NAMES[kind]}: ${text}`}`);
+    countVotes(question, reading);
+    announceAnswer(question, reading);
   }
   changed({ reveal: true });
+}
+
+function announceAnswer(question, reading) {
+  const { kind, text } = question.answer;
+  const answer = kind === "none" ? NO_ANSWER : `${KIND_NAMES[kind]}: ${text}`;
+  if (question.votes) announce(`${question.question} ${tallyInWords(question)}`);
+  else if (!reading.isTallied(question)) announce(`${question.question} ${answer}`);
+}
+
+/** Have the server tally a yes/no question, unless it already has. */
+export async function countVotes(question, reading = state.reading) {
+  if (!isLive || !question.yes_no || question.votes || reading.pending.has(question)) return;
+  await waitFor(reading, question, "Counting the passages…", async () => {
+    while (!question.votes) {
+      const { added, articles } = reading;
+      const { tally, votes, passages } = await server.votes(articles, question.question);
+      if (added === reading.added) Object.assign(question, { tally, votes, passages });
+    }
+  });
+  const isOnShow = question === state.reading?.selected;
+  if (isOnShow) announceAnswer(question, reading);
+  changed({ reveal: isOnShow });
+}
+
+/** Ahead of any click, so that a click waits for nothing and an export holds the tallies. The selected one goes first. */
+async function countListed(reading) {
+  for (const { question } of [reading.selectedEntry ?? [], reading.listed].flat()) await countVotes(question, reading);
+}
+
+export function chooseVote(vote) {
+  const { reading } = state;
+  reading.vote = vote;
+  announce(`${SIDE_NAMES[vote.vote]}: ${vote.text} ${reading.credit(vote)}`);
+  changed({ revealVote: true });
+}
+
+/** In the order of the list: for, against, neutral, and round again. */
+export function nextVote() {
+  const { selectedEntry, vote } = state.reading;
+  const votes = Object.keys(SIDE_NAMES).flatMap((side) => selectedEntry?.question.votes?.filter((one) => one.vote === side) ?? []);
+  if (votes.length) chooseVote(votes[(votes.indexOf(vote) + 1) % votes.length]);
+}
+
+export const addArticle = (article) => recount([...state.reading.added, new Article(article)]);
+export const removeArticle = (article) => recount(state.reading.added.filter((other) => other !== article));
+
+function recount(added) {
+  state.reading.setAdded(added);
+  countListed(state.reading);
+  changed();
 }
 
 /** A failure outside the questions, such as an export's. It is shown above the question box. */
@@ -65,6 +115,7 @@ export async function write(origin) {
       const written = await (origin === "baseline" ? server.baseline(reading) : server.suggest(reading, origin));
       reading.addWritten(origin, written);
       announce(`${written.questions.length} questions are ready.`);
+      countListed(reading);
     });
   }
   changed();

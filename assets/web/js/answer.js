@@ -5,6 +5,7 @@ import { button, html } from "fivews/dom.js";
 import { KIND_NAMES, NO_ANSWER } from "fivews/reading.js";
 import { changed, state } from "fivews/state.js";
 import { traceView } from "fivews/trace.js";
+import { tallyView } from "fivews/votes.js";
 
 export function toggleTrace() {
   state.showTrace = !state.showTrace;
@@ -20,14 +21,19 @@ function followUps(question, reading) {
   );
 }
 
+const quotation = ({ kind, text }) => [
+  html("p", { class: "label kind" }, KIND_NAMES[kind]),
+  kind === "none" ? html("p", { class: "unanswered" }, NO_ANSWER) : html("blockquote", {}, text),
+];
+
 export function answerCard(question, reading) {
   const { answer, trace } = question;
+  const isTallied = reading.isTallied(question);
   const traceToggle = { class: "link", "data-key": "trace", "aria-expanded": String(state.showTrace), onclick: toggleTrace };
   return html(
     "div",
-    { class: `answer ${answer.kind}` },
-    html("p", { class: "label kind" }, KIND_NAMES[answer.kind]),
-    answer.kind === "none" ? html("p", { class: "unanswered" }, NO_ANSWER) : html("blockquote", {}, answer.text),
+    { class: isTallied ? "answer" : `answer ${answer.kind}` },
+    isTallied ? tallyView(question, reading) : quotation(answer),
     html(
       "div",
       { class: "answer-actions" },

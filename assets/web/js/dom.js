@@ -31,6 +31,23 @@ export function redraw(container, ...children) {
 
 export const progress = (message) => html("p", { class: "progress" }, message);
 
+/** Enter sends the box's form, and Shift+Enter starts a new line. */
+export function submitOnEnter(textarea) {
+  textarea.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    textarea.form.requestSubmit();
+  });
+}
+
+export function whenFileChosen(opener, input, use) {
+  opener.addEventListener("click", () => input.click());
+  input.addEventListener("change", () => {
+    if (input.files.length) use(input.files[0]);
+    input.value = ""; // so that the same file can be chosen again
+  });
+}
+
 /** For screen readers. */
 export function announce(message) {
   byId("announcer").textContent = message;

@@ -1,6 +1,7 @@
 // Wires the views to the state, for the live page and for an exported reading alike.
 
 import { open } from "fivews/actions.js";
+import { setUpAdding } from "fivews/adding.js";
 import { setUpArticle } from "fivews/article.js";
 import { byId } from "fivews/dom.js";
 import { setUpExport } from "fivews/export.js";
@@ -32,6 +33,7 @@ setUpArticle();
 
 if (isLive) {
   setUpSelection();
+  setUpAdding();
   setUpExport();
   setUpStart();
   watchModels();

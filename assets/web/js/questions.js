@@ -99,7 +99,7 @@ const baseline = (reading) =>
     written(reading, "baseline", "baseline"),
   );
 
-function draw({ reveal }) {
+function draw({ reveal, revealVote }) {
   const { reading } = state;
   if (!reading) return;
   const hadFocus = byId("questions").contains(document.activeElement);
@@ -118,6 +118,7 @@ function draw({ reveal }) {
   // Where the list and the plot scroll together, a click on a point must not carry the plot out of sight.
   const usingPlot = byId("plot").contains(document.activeElement) && byId("rail").offsetParent;
   if (reveal && !usingPlot) selected?.scrollIntoView({ block: "nearest" });
+  if (revealVote) selected?.querySelector('[data-vote][aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
   if (!wasWaiting) byId("own-progress")?.scrollIntoView({ block: "nearest" });
 }
 

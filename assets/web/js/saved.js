@@ -1,6 +1,6 @@
 // A reading as JSON, and back. A file may come from anyone, so each field is checked as it is read.
 
-import { FOCUSES, KIND_NAMES, ORIGINS, Reading } from "fivews/reading.js";
+import { Article, FOCUSES, KIND_NAMES, ORIGINS, Reading, SIDE_NAMES } from "fivews/reading.js";
 
 const FORMAT_VERSION = 1;
 const NOT_A_READING = "That file isn’t a saved reading: open one that Export made, or give the article’s text.";
@@ -14,6 +14,7 @@ export function toSaved(reading) {
     seconds_by_origin: reading.seconds,
     questions: reading.questions.map(({ read, ...question }) => question),
     rejected,
+    added_articles: reading.added.map(({ title, text, url }) => ({ title, text, url })),
   };
 }
 
@@ -32,8 +33,8 @@ export function fromSaved(saved) {
     throw new Error("That reading was saved by a newer fivews: update fivews to open it.");
   }
   checked(saved, saved?.format_version === FORMAT_VERSION);
-  const article = { title: string(saved.title), text: string(saved.text), url: string(saved.url) };
-  const reading = new Reading(article, string(saved.id), "saved");
+  const reading = new Reading(readArticle(saved), string(saved.id), "saved");
+  reading.added = objects(saved.added_articles ?? []).map((article) => new Article(readArticle(article)));
   reading.focus = oneOf(saved.focus, FOCUSES);
   for (const [origin, seconds] of Object.entries(saved.seconds_by_origin ?? {})) {
     reading.seconds[oneOf(origin, ORIGINS)] = number(seconds);
@@ -44,9 +45,31 @@ export function fromSaved(saved) {
     trace: question.trace ? readTrace(question.trace, reading) : null,
     held: question.held === true,
     hidden: question.hidden === true,
+    yes_no: question.yes_no === true,
+    ...(question.votes && readVotes(question, reading)),
   }));
   reading.rejected = objects(saved.rejected).map((one) => ({ ...readQuestion(one, reading), reason: string(one.reason) }));
   return reading;
+}
+
+const readArticle = ({ title, text, url }) => ({ title: string(title), text: string(text), url: string(url) });
+
+/** The quotations come from the articles, and the tally from the votes, whatever the file says. */
+function readVotes(question, { articles }) {
+  const sides = Object.keys(SIDE_NAMES);
+  const articleIndex = (index) => oneOf(index, [...articles.keys()]);
+  const votes = objects(question.votes).map((vote) => {
+    const source = articleIndex(vote.source_index);
+    const passage = spanIn(vote.passage, articles[source].body);
+    return {
+      vote: oneOf(vote.vote, sides),
+      ...{ source, source_index: source, text: articles[source].body.slice(passage), passage },
+      score: number(vote.score),
+      repeated_in: checked(vote.repeated_in, Array.isArray(vote.repeated_in)).map(articleIndex),
+    };
+  });
+  const tally = Object.fromEntries(sides.map((side) => [side, votes.filter(({ vote }) => vote === side).length]));
+  return { tally, votes, passages: { read: number(question.passages?.read), all: number(question.passages?.all) } };
 }
 
 function readQuestion({ question, answer, answerability, granularity, origin }, { body }) {

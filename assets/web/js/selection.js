@@ -13,7 +13,7 @@ const selectedRange = () => (getSelection().rangeCount ? getSelection().getRange
 /** The selection's span in the article's text, without the space around it; null if it holds none of the text. */
 function selectedSpan() {
   const range = selectedRange();
-  if (!range || range.collapsed || !state.reading) return null;
+  if (!range || range.collapsed || !state.reading || state.reading.shown !== state.reading) return null;
   const touched = [...byId("text").children].filter((paragraph) => range.intersectsNode(paragraph));
   if (!touched.length) return null;
   const start = offsetIn(touched[0], range.startContainer, range.startOffset);

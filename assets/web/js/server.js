@@ -30,4 +30,6 @@ export const fileArticle = (file) => post(`file?${new URLSearchParams({ name: fi
 export const suggest = ({ title, text }, focus) => postJson("suggest", { title, text, focus });
 export const baseline = ({ title, text }) => postJson("baseline", { title, text });
 export const ask = ({ title, text }, question) => postJson("ask", { title, text, question });
+export const votes = (articles, question) =>
+  postJson("votes", { articles: articles.map(({ title, text }) => ({ title, text })), question });
 export const about = ({ title, text }, span) => postJson("about", { title, text, span });

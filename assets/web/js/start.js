@@ -1,7 +1,8 @@
 // The start screen, and every way of opening an article: the box, a file, a sample, a link.
 
 import { open, report } from "fivews/actions.js";
-import { button, byId, html, progress, redraw } from "fivews/dom.js";
+import { addFile, isAdding } from "fivews/adding.js";
+import { button, byId, html, progress, redraw, submitOnEnter, whenFileChosen } from "fivews/dom.js";
 import { Reading } from "fivews/reading.js";
 import { parseSaved } from "fivews/saved.js";
 import * as server from "fivews/server.js";
@@ -92,7 +93,7 @@ function acceptDrops() {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     showTarget(false);
-    openFile(event.dataTransfer.files[0]);
+    (isAdding() ? addFile : openFile)(event.dataTransfer.files[0]);
   });
 }
 
@@ -103,16 +104,8 @@ export function setUpStart() {
     event.preventDefault();
     openTyped(source.value);
   });
-  source.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
-  });
-  byId("choose-file").addEventListener("click", () => file.click());
-  file.addEventListener("change", () => {
-    if (file.files.length) openFile(file.files[0]);
-    file.value = ""; // so that the same file can be chosen again
-  });
+  submitOnEnter(source);
+  whenFileChosen(byId("choose-file"), file, openFile);
   byId("new-article").addEventListener("click", () => {
     goTo();
     open(null);

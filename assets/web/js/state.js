@@ -12,9 +12,9 @@ const listeners = [];
 
 export const onChange = (listener) => listeners.push(listener);
 
-/** `reveal` asks the views to scroll to the selected question. */
-export function changed({ reveal = false } = {}) {
-  for (const listener of listeners) listener({ reveal });
+/** `reveal` asks the views to scroll to the selected question, and `revealVote` to its chosen vote. */
+export function changed({ reveal = false, revealVote = false } = {}) {
+  for (const listener of listeners) listener({ reveal, revealVote });
 }
 
 export function update(changes) {
