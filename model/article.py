@@ -29,3 +29,8 @@ class Article:
 
 def overlap(a: Span, b: Span) -> int:
     return max(0, min(a[1], b[1]) - max(a[0], b[0]))
+
+
+def shared(a: Span, b: Span) -> float:
+    """How much of the shorter span lies in the other."""
+    return overlap(a, b) / max(min(a[1] - a[0], b[1] - b[0]), 1)

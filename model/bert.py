@@ -3,12 +3,15 @@
 Shapes in comments: B batch, T tokens, D width, H heads, d = D / H.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+L = TypeVar("L", bound=nn.Module)
 HIDDEN = -1e4  # added to an attention score to hide its key; finite, so that a padded row gives no NaN
 
 
@@ -65,6 +68,13 @@ class Layer(nn.Module):
         return self.norm(x + self.dropout(self.down(functional.gelu(self.up(x)))))
 
 
+class Stack(nn.ModuleList, Generic[L]):
+    """A list of layers that keeps their type."""
+
+    def __iter__(self) -> Iterator[L]:
+        return cast(Iterator[L], super().__iter__())
+
+
 class Bert(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -73,7 +83,7 @@ class Bert(nn.Module):
         self.positions = nn.Embedding(shape.positions, shape.width)
         self.types = nn.Embedding(shape.types, shape.width)
         self.norm = nn.LayerNorm(shape.width, shape.epsilon)
-        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        self.layers: Stack[Layer] = Stack(Layer(shape) for _ in range(shape.layers))
 
     @classmethod
     def from_state(cls, shape: Shape, state: dict[str, Tensor]) -> "Bert":

@@ -23,5 +23,5 @@ def fastest_format(device: torch.device) -> torch.dtype:
     if device.type != "cpu":
         native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float32
-    has = torch.cpu.get_capabilities()
-    return torch.bfloat16 if has.get("avx512_bf16") or has.get("amx_bf16") else torch.float32
+    # The public way to ask is newer than torch 2.8, which ZeroGPU has.
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32

@@ -1,6 +1,5 @@
 """The two networks joined: what the page, the command line and the API call. Safe to share between threads."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -13,6 +12,7 @@ from model.bertpgn.prompts import Kind, Prompt, Style
 from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.language import require_readable
+from model.ranker import Ranker, features
 from model.reading import Question, Reading
 from model.segment import clean_question
 from model.selection import Candidate, select
@@ -24,18 +24,18 @@ MOST_CANDIDATES = 32
 class Pipeline:
     def __init__(self, folder: Path | None = None, device: str | None = None) -> None:
         """Load the weights in the folder, or the shipped ones. The first time, this downloads the backbones."""
-        folder = folder or weights.SHIPPED
+        self.folder = folder = folder or weights.SHIPPED
         self.device = find_device(device)
         dtype = fastest_format(self.device)
         self.generator = Generator(weights.load_generator(folder).to(self.device, dtype))
         self.reader = Reader(weights.load_reader(folder), self.device, dtype)
+        self.ranker = Ranker(folder)
 
     def suggest(self, article: Article, count: int = 8, focus: Focus = "broad") -> Reading:
         """Up to `count` questions, best first: broad ones, or quick facts."""
         require_readable(article)
         broad = focus == "broad"
-        prompts = passages.broad_prompts(article) if broad else []
-        prompts += passages.fact_prompts(article, 4 if broad else passages.MOST_PASSAGES)
+        prompts = passages.reading_prompts(article, broad=broad)
         questions, rejected = select(self.candidates(article, prompts), broad=broad)
         return Reading(article, tuple(questions[:count]), tuple(questions[count:]), tuple(rejected))
 
@@ -73,12 +73,12 @@ class Pipeline:
         """Write for every prompt, and have the reader look at the likeliest drafts in their own neighbourhoods."""
         drafts = shortlist([found[:beams] for found in self.generator.write(article, prompts)])
         windower = self.reader.windower(article)
-        asked = [(draft.question, neighbourhood(article, draft.prompt)) for draft in drafts]
+        asked = [(draft.question, passages.neighbourhood(article, draft.prompt)) for draft in drafts]
         candidates = []
         for draft, evidence in zip(drafts, self.reader.read(windower, asked), strict=True):
-            good = 1 / (1 + math.exp(-(2 + 3 * draft.trace.score - 0.3 * evidence.marks[0])))
+            odds = self.ranker.odds(features(article, draft.question, draft.prompt, draft.trace.score, evidence))
             question = answered(draft.question, evidence, windower, draft.trace)
-            candidates.append(Candidate(question, draft.prompt, good, good * (question.granularity > 0)))
+            candidates.append(Candidate(question, draft.prompt, odds))
         return candidates
 
 
@@ -92,9 +92,3 @@ def shortlist(beams: Sequence[Sequence[Draft]]) -> list[Draft]:
     for _, draft in ranked:
         distinct.setdefault(draft.question, draft)
     return list(distinct.values())[:MOST_CANDIDATES]
-
-
-def neighbourhood(article: Article, prompt: Prompt) -> Span:
-    """The prompt's passage and the sentence before it."""
-    first = article.sentences_in(prompt.passage).start
-    return article.sentences[max(first - 1, 0)][0], prompt.passage[1]

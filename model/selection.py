@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from model.article import Span, overlap
+from model.article import Span, overlap, shared
 from model.bertpgn.prompts import Kind, Prompt
+from model.ranker import Odds
 from model.reading import Question, Rejection
 from model.words import content_stems
 
@@ -24,8 +25,7 @@ CROWDING_PENALTY = 0.15
 class Candidate:
     question: Question
     prompt: Prompt
-    good: float  # the ranker's probability that an editor finds no fault with it
-    introductory: float  # and that it is neither a side detail nor answered by a few words either
+    odds: Odds
 
     @property
     def answer(self) -> Span:
@@ -36,11 +36,6 @@ def similar(a: str, b: str) -> bool:
     stems, other = content_stems(a), content_stems(b)
     same_opening = a.split()[0] == b.split()[0]
     return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)
-
-
-def shared(a: Span, b: Span) -> float:
-    """How much of the shorter span lies in the other."""
-    return overlap(a, b) / max(min(a[1] - a[0], b[1] - b[0]), 1)
 
 
 def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
@@ -54,7 +49,7 @@ def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
         longer = max(span[1] - span[0] for span in (candidate.answer, other.answer))
         if overlap(candidate.answer, other.answer) > 0.7 * longer:
             return SAME_ANSWER
-    if candidate.good < (SURE_ENOUGH if len(chosen) >= FEWEST_SHOWN else NEVER_BELOW):
+    if candidate.odds.good < (SURE_ENOUGH if len(chosen) >= FEWEST_SHOWN else NEVER_BELOW):
         return DOUBTFUL
     return None
 
@@ -65,7 +60,8 @@ def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list
     rejected: list[Rejection] = []
 
     def appeal(candidate: Candidate) -> float:
-        merit = (candidate.good + candidate.introductory) / 2 if broad else candidate.good - candidate.introductory / 2
+        odds = candidate.odds
+        merit = odds.good + (odds.introductory - odds.good if broad else -odds.introductory) / 2 - odds.false_premise
         if not chosen:
             return merit + MAIN_STORY_BONUS * (candidate.prompt.kind is Kind.INTRO)
         return merit - CROWDING_PENALTY * sum(shared(candidate.answer, other.answer) for other in chosen)

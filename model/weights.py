@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
+from safetensors.torch import save as serialise
 from torch import Tensor
 
 import assets
@@ -47,9 +48,11 @@ def is_pretrained(name: str) -> bool:
     return name.startswith(("encoder.", "language_model."))
 
 
-def save(network: Network, path: Path, runs: list[dict[str, Any]]) -> None:
+def save(network: bertpgn.BertPgn | bertjoint.BertJoint, path: Path, runs: list[dict[str, Any]]) -> None:
     """`runs` is the settings and dev figures of every training run that led here."""
-    start = new_generator(network.config).state_dict() if isinstance(network, bertpgn.BertPgn) else {}
+    start: dict[str, Tensor] = (
+        new_generator(network.config).state_dict() if isinstance(network, bertpgn.BertPgn) else {}
+    )
     tensors: dict[str, Tensor] = {name: buffer.cpu() for name, buffer in network.named_buffers()}
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
@@ -60,7 +63,8 @@ def save(network: Network, path: Path, runs: list[dict[str, Any]]) -> None:
             tensors[name] = change
     header = {"config": asdict(network.config), "backbones": backbone_hashes(network.config), "runs": runs}
     path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, path, {key: json.dumps(value, sort_keys=True) for key, value in header.items()})
+    metadata = {key: json.dumps(value, sort_keys=True) for key, value in header.items()}
+    path.write_bytes(serialise(tensors, metadata))  # save_file would make it unreadable to other users
 
 
 def read_header(path: Path) -> dict[str, Any]:

@@ -18,6 +18,7 @@ KINDS: dict[AnswerType, AnswerKind] = {
     AnswerType.YES: "yes",
     AnswerType.NO: "no",
 }
+OPEN_QUESTION = re.compile(r"(?:who|whose|what|which|why|how)\b|(?:when|where)\b[^,]*$", re.IGNORECASE)
 SHORT_TOKENS = 30
 PASSAGE_SENTENCES = 5
 
@@ -76,10 +77,11 @@ def passage(evidence: Evidence, windower: Windower) -> Span:
     return sentences[i][0], sentences[j][1]
 
 
-def answer(evidence: Evidence, windower: Windower) -> Answer:
+def answer(question: str, evidence: Evidence, windower: Windower) -> Answer:
     if evidence.answerability < 0:
         return Answer("none")
-    kind, article = KINDS[max(KINDS, key=lambda kind: evidence.types[kind])], windower.article
+    possible = (AnswerType.LONG, AnswerType.SHORT) if OPEN_QUESTION.match(question) else KINDS
+    kind, article = KINDS[max(possible, key=lambda kind: evidence.types[kind])], windower.article
     if kind == "short":
         span = short_span(evidence, windower)
         return Answer(kind, article.slice(span), span, article.whole_sentences(span))

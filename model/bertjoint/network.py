@@ -10,7 +10,8 @@ from model.bert import Bert, hide_unless
 from model.bertjoint.windows import Batch
 from model.lowrank import adapt
 
-MARKS = "BCFNATPS"  # the letters of docs/judging.md
+FAULTS = "BCFNAT"  # the letters of docs/judging.md
+MARKS = FAULTS + "PS"
 
 
 class AnswerType(IntEnum):

@@ -48,4 +48,4 @@ class Reader:
 
 def answered(question: str, evidence: Evidence, windower: Windower, trace: Trace | None = None) -> Question:
     scores = round(evidence.answerability, 2), round(evidence.granularity, 2)
-    return Question(question, answer(evidence, windower), *scores, trace)
+    return Question(question, answer(question, evidence, windower), *scores, trace)

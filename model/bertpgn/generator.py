@@ -17,7 +17,6 @@ from model.tokens import padded
 from model.words import FUNCTION_WORDS
 
 CONTEXT_TOKENS = 400
-PROMPTS_A_CONTEXT = 10  # a context's beams all attend over one another's cache, which costs their number squared
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ class Generator:
     def __init__(self, network: BertPgn) -> None:
         self.network = network.eval()
         self.tokenizer = load_tokenizer(network.config.encoder)
-        self.pieces = sorted(self.tokenizer.get_vocab(), key=self.tokenizer.token_to_id)
+        numbers = self.tokenizer.get_vocab()
+        self.pieces = sorted(numbers, key=numbers.__getitem__)
         self.common = {piece for piece, lower in zip(self.pieces, network.usually_lower.tolist(), strict=True) if lower}
         content = [piece.isalpha() and len(piece) > 3 and piece not in FUNCTION_WORDS for piece in self.pieces]
         self.once_only = torch.tensor(content, device=network.vocabulary.device)
@@ -41,7 +41,7 @@ class Generator:
         """For each prompt that gave any, its beams that spell a whole question, best first."""
         config, device = self.network.config, self.once_only.device
         contexts = Framer(article, self.tokenizer).contexts(
-            prompts, min(CONTEXT_TOKENS, config.context_tokens), 1 if config.tags_in_encoder else PROMPTS_A_CONTEXT
+            prompts, min(CONTEXT_TOKENS, config.context_tokens), config.prompts_a_context
         )
         if not contexts:
             return []

@@ -115,7 +115,7 @@ class Framer:
         table = np.array(rows, dtype=np.int32)
         tags = np.full((len(prompts), len(rows)), Tag.ELSEWHERE, dtype=np.int8)
         tags[:, 1 : 1 + len(headline)] = Tag.HEADLINE
-        for row, prompt in zip(tags, prompts, strict=True):
+        for its_tags, prompt in zip(tags, prompts, strict=True):
             answer = prompt.span if prompt.kind is Kind.SHORT else None
             for tag, part in (
                 (Tag.LEAD, self.lead),
@@ -124,5 +124,5 @@ class Framer:
                 (Tag.FIRST_SENTENCE, self.first_sentence(prompt)),
                 (Tag.ANSWER, self.text.within(answer) if answer else range(0)),
             ):
-                row[(table[:, 4] >= part.start) & (table[:, 4] < part.stop)] = tag
+                its_tags[(table[:, 4] >= part.start) & (table[:, 4] < part.stop)] = tag
         return Context(table[:, 0], table[:, 1] > 0, table[:, 2:4], tags, tuple(prompts))

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from model.bert import Bert, Layer, Shape, attend, hide_unless, split_heads
+from model.bert import Bert, Layer, Shape, Stack, attend, hide_unless, split_heads
 from model.bertpgn.inputs import CLS, PAD, SEP, Batch, Tag
 from model.bertpgn.prompts import Kind, Style
 
@@ -37,6 +37,11 @@ class Config:
     context_tokens: int = 488
     question_tokens: int = 24
     dropout: float = 0.1
+
+    @property
+    def prompts_a_context(self) -> int:
+        """A context's questions all attend over one another's cache, which costs their number squared."""
+        return 1 if self.tags_in_encoder else 10
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,11 @@ class Prediction:
         """P(w) = gate P_vocabulary(w) + (1 - gate) sum of the pointer over w's positions: [C, N, V + S]"""
         generated = functional.pad(self.gate * self.words, (0, slots.shape[-1]))
         return generated.scatter_add(-1, slots[:, None].expand_as(self.pointer), (1 - self.gate) * self.pointer)
+
+
+def later(marks: Tensor, distance: int) -> Tensor:
+    """Each source position's mark, moved to the position that far after it."""
+    return functional.pad(marks, (distance, -distance))
 
 
 class Cache:
@@ -132,7 +142,7 @@ class BertPgn(nn.Module):
         )
         self.bridge = nn.Linear(own_width, width) if own_width != width else nn.Identity()
         decoder_shape = replace(encoder.shape, inner=config.decoder_inner)
-        self.decoder = nn.ModuleList(DecoderLayer(decoder_shape) for _ in range(config.decoder_layers))
+        self.decoder: Stack[DecoderLayer] = Stack(DecoderLayer(decoder_shape) for _ in range(config.decoder_layers))
         self.pointer_query = nn.Linear(width, width)
         self.pointer_key = nn.Linear(2 * width, width)
         self.pointer_cues = nn.Linear(width, len(Tag) + PHRASE_CUES)
@@ -244,7 +254,7 @@ class BertPgn(nn.Module):
 
     def selective_read(self, matches: list[Tensor], memory: Memory, focus: Focus) -> Tensor:
         """The source's state where the last token stands, so that the decoder knows its place (Gu et al. 2016)."""
-        weights = matches[0] * (1 + 20 * matches[1].roll(1, -1)) * (1 + 4 * (focus.tags >= Tag.BEFORE))
+        weights = matches[0] * (1 + 20 * later(matches[1], 1)) * (1 + 4 * (focus.tags >= Tag.BEFORE))
         return (weights / weights.sum(-1, keepdim=True).clamp(min=1)).to(memory.echoes.dtype) @ memory.echoes
 
     def point(self, x: Tensor, memory: Memory, focus: Focus, history: Tensor, matches: list[Tensor]) -> Tensor:
@@ -252,7 +262,7 @@ class BertPgn(nn.Module):
         source = memory.ids[:, None, :]
         said = torch.zeros(*history.shape[:2], self.encoder.shape.words, dtype=torch.bool, device=x.device)
         said = said.scatter_(-1, history, True).gather(-1, source.expand_as(focus.tags))
-        near = [match.roll(distance, -1) for match in matches for distance in range(1, REACH + 1)]
+        near = [later(match, distance) for match in matches for distance in range(1, REACH + 1)]
         follows_two = near[0] & near[REACH + 1]
         present = torch.stack([said, follows_two & near[2 * REACH + 2], follows_two, *near], -2).to(x.dtype)
         cues = self.pointer_cues(x)

@@ -1,6 +1,6 @@
 """Beam search over every prompt of every context at once.
 
-The cache is never reordered: each step appends one key for each beam, and a beam's row of `visible` marks its ancestors.
+The cache is never reordered: each step appends a key for each beam, and a beam's row of `visible` marks its ancestors.
 Shapes in comments: C contexts, P prompts, K beams, N = P K, T steps, W = V + S output slots.
 """
 

@@ -8,14 +8,19 @@ from dataclasses import dataclass
 from model.article import Article, Span
 from model.bertpgn.inputs import Context, Tag
 from model.reading import Word
+from model.words import FUNCTION_WORDS
 
 # A name or number with all that holds it together: U.S., O'Brien, 4.6, AT&T, F-16, Jean-Pierre.
 ATOM = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:(?:[.&]|(?<=\d)[,:](?=\d)|'(?=\w{3})|(?<=\b[A-Z])-|-(?=[A-Z][a-z]))\w+)*")
 MID_SENTENCE_WORD = re.compile(r"(?<=[\w,;][ -])\w+")
+NEXT_NAME = re.compile(r" [A-Z][a-z]+")
+OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|.?!] |(?<!\w)')$""")
+BEFORE_NAMES = FUNCTION_WORDS | {"former", "then", "some", "last", "next", "all", "both", "other", "young", "but"}
+MISPLACED_MARK = re.compile(r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!n)'t\b|(?<!\d)%|[$£€](?!\d)|'s's|(?<![\w.)])'""")
 ENDINGS = ("", "e", "s", "es", "d", "ed", "ing")
 CLINGS_LEFT, CLINGS_RIGHT = set("?,.:;%)-/'’”"), set("$£€(-/“")
 CLITICS = {"s", "t", "re", "ve", "ll", "d"}
-PAIRS = ("()", "[]", "“”")
+PAIRS = (("(", ")"), ("[", "]"), ("“", "”"))
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Surface:
     def __init__(self, article: Article, is_common: Callable[[str], bool]) -> None:
         self.article, self.is_common = article, is_common
         self.atoms = {atom.casefold() for atom in ATOM.findall(plain(f"{article.title}\n{article.text}"))}
+        self.styled_headline = set(re.findall(r"(?<= )[a-z]{4,}", article.title)) <= FUNCTION_WORDS  # Like This One
         self.spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for word in MID_SENTENCE_WORD.findall(article.text):
             self.spellings[word.casefold()][word] += 1
@@ -83,13 +89,14 @@ class Surface:
             origin = self.origin(keys, index, source, pointed, copied > 0.5)
             if origin is None and not self.is_word(key, source, pointed if copied > 0.5 else -1):
                 return None
-            text = self.cased(origin) if origin else key
+            is_clitic = key in CLITICS and keys[index - 1] == "'"
+            text = self.cased(origin) if origin and not is_clitic else key
             if index == 0:
                 text = text if text[1:] != text[1:].lower() else text.capitalize()
             elif self.spaced(keys[index - 1], key, before, origin):
                 text = " " + text
-            taken = origin if copied > 0.5 else None
-            words.append(Word(plain(text), round(copied, 3), taken and taken.span, bool(taken and taken.in_headline)))
+            taken = (origin.span, origin.in_headline) if origin and copied > 0.5 else ()
+            words.append(Word(plain(text), round(copied, 3), *taken))
             before = origin
         return tuple(words) if self.is_whole("".join(word.text for word in words)) else None
 
@@ -123,19 +130,24 @@ class Surface:
         return any(key.endswith(ENDINGS[1:]) or word in (key + "s", key + "ed") for word in related)
 
     def cased(self, word: SourceWord) -> str:
-        """A capital in a headline or at a sentence's start says nothing, so there the rest of the article decides."""
-        if not word.in_headline and not self.starts_a_sentence(word.span[0]):
+        """A capital that grammar or a headline's style forces says nothing, so the rest of the article decides."""
+        text = self.article.title if word.in_headline else self.article.text
+        styled = word.in_headline and self.styled_headline
+        if not (word.text[0].isupper() and (styled or self.starts_a_sentence(word, text))):
+            return word.text
+        following = None if styled else NEXT_NAME.match(text, word.span[1])
+        if following and re.search(rf"[\w,;] {re.escape(word.text + following[0])}", self.article.text):
             return word.text
         if seen := self.spellings.get(word.text.casefold()):
-            return word.text if word.text in seen and len(seen) == 1 else seen.most_common(1)[0][0]
-        acronym = word.text.isupper() and word.text != "A" and not self.article.title.isupper()
-        return word.text.lower() if self.is_common(word.key) and not acronym else word.text
+            return seen.most_common(1)[0][0]
+        opens_a_name = following and word.key not in BEFORE_NAMES
+        acronym = word.text.isupper() and word.text != "A" and not text.isupper()
+        return word.text.lower() if self.is_common(word.key) and not (acronym or opens_a_name) else word.text
 
-    def starts_a_sentence(self, start: int) -> bool:
-        sentence_start = self.article.whole_sentences((start, start + 1))[0]
-        return start == sentence_start or bool(
-            re.search(r'["“‘(:—]\s?$|-- $', self.article.text[max(start - 3, 0) : start])
-        )
+    def starts_a_sentence(self, word: SourceWord, text: str) -> bool:
+        start = word.span[0]
+        first = 0 if word.in_headline else self.article.whole_sentences(word.span)[0]
+        return start == first or bool(OPENING_MARK.search(text[max(start - 3, 0) : start]))
 
     @staticmethod
     def spaced(left: str, right: str, before: SourceWord | None, origin: SourceWord | None) -> bool:
@@ -148,7 +160,7 @@ class Surface:
         return (
             question.endswith("?")
             and question[0].isalpha()
-            and not re.search(r'[-,:;(/$"]\?|^\w+-|"|[“‘]', question)
+            and not MISPLACED_MARK.search(question)
             and all(question.count(left) == question.count(right) for left, right in PAIRS)
             and all(name.casefold() in self.atoms for name in names)
         )

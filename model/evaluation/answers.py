@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from model.article import Article, Span, overlap
+from model.article import Article, Span, overlap, shared
 from model.bertjoint.answers import short_span
 from model.bertjoint.reader import Reader
 from model.pipeline import Pipeline
@@ -38,12 +38,24 @@ def word_f1(shown: str, labelled: str) -> float:
     return 2 * (a & b).total() / max(a.total() + b.total(), 1)
 
 
-def passage_is_right(article: Article, shown: Span | None, labelled: Span | None) -> bool:
+def passage_is_right(case: Case, found: Question) -> bool:
+    shown, labelled = found.answer.passage, case.label.passage
     if not shown or not labelled:
         return False
-    shorter = min(span[1] - span[0] for span in (shown, labelled))
-    shown_words, labelled_words = (len(article.slice(span).split()) for span in (shown, labelled))
-    return overlap(shown, labelled) >= shorter / 2 and shown_words <= 3 * labelled_words + 40
+    shown_words, labelled_words = (len(case.article.slice(span).split()) for span in (shown, labelled))
+    return shared(shown, labelled) >= 0.5 and shown_words <= 3 * labelled_words + 40
+
+
+def span_f1(case: Case, found: Question) -> float:
+    return word_f1(found.answer.text, case.article.slice(case.label.span or (0, 0)))
+
+
+def same_kind(case: Case, found: Question) -> bool:
+    return found.answer.kind == case.label.kind
+
+
+def right_sign(case: Case, found: Question) -> bool:
+    return (found.granularity < 0) == bool(case.label.span)
 
 
 def holds_answer(case: Case, found: Question) -> bool:
@@ -51,16 +63,15 @@ def holds_answer(case: Case, found: Question) -> bool:
     return bool(passage and any(overlap(passage, span) == span[1] - span[0] for span in case.spans))
 
 
-Measure = Callable[[Case, Question], float]
 # The name, the kinds of label that it counts, the measure, and whether it applies to a reader with no type head.
-MEASURES: list[tuple[str, tuple[str, ...], Measure, bool]] = [
-    ("passage is right", ("intro", "long"), lambda c, q: passage_is_right(c.article, q.answer.passage, c.label.passage), True),
-    ("word F1 of the span", ("short",), lambda c, q: word_f1(q.answer.text, c.article.slice(c.label.span or (0, 0))), True),
-    ("right side", ("yes", "no"), lambda c, q: q.answer.kind == c.label.kind, False),
-    ("says there is no answer", ("none",), lambda c, q: q.answer.kind == "none", True),
-    ("granularity has the right sign", ("intro", "long", "short"), lambda c, q: (q.granularity < 0) == bool(c.label.span), False),
+MEASURES: list[tuple[str, tuple[str, ...], Callable[[Case, Question], float], bool]] = [
+    ("passage is right", ("intro", "long"), passage_is_right, True),
+    ("word F1 of the span", ("short",), span_f1, True),
+    ("right side", ("yes", "no"), same_kind, False),
+    ("says there is no answer", ("none",), same_kind, True),
+    ("granularity has the right sign", ("intro", "long", "short"), right_sign, False),
     ("passage holds the answer", ("newsqa",), holds_answer, True),
-]  # fmt: skip
+]
 
 
 def cases(folder: Path, first: int | None) -> Iterator[Case]:

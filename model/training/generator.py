@@ -9,18 +9,24 @@ from pathlib import Path
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
+from torch.nn import functional
 
+from model.article import Article
 from model.backbone import load_tokenizer
 from model.bertpgn.inputs import CLS, PAD, Batch, Context, Framer
-from model.bertpgn.network import BertPgn
+from model.bertpgn.network import BertPgn, Config
 from model.bertpgn.prompts import Kind, Prompt, Style
 from model.tokens import Tokens, padded
 from model.training.datasets import Labelled, news_questions, wikipedia_questions
+from model.training.judged import Judged, judged_questions
 from model.training.loop import length_batches, mix
 from model.training.vocabulary import generated_pieces, lower_case_pieces
 
 KINDS = {"intro": Kind.INTRO, "long": Kind.PASSAGE, "short": Kind.SHORT, "yes": Kind.YES_NO, "no": Kind.YES_NO}
 HEADLINE_DROPOUT = 0.2  # pasted text often has none
+SHARES = {Style.NEWS: 0.88, Style.NQ: 0.06, Style.SQUAD: 0.06}
+JUDGED_SHARE = 0.6  # on top of those
+RANKING_WEIGHT, SHARPNESS = 1.0, 4.0
 BATCH_TOKENS = 2200
 ARTICLES_A_POOL = 200  # sorted by length together, so that a batch holds little padding
 
@@ -29,31 +35,56 @@ ARTICLES_A_POOL = 200  # sorted by length together, so that a batch holds little
 class Example:
     context: Context
     questions: tuple[list[int], ...]  # one for each prompt
+    faulty: tuple[bool, ...]  # which of them to make less likely
 
     @property
     def size(self) -> int:
         return len(self.context.ids) + 2 * sum(map(len, self.questions))  # question tokens cost more to train on
 
 
-def examples(row: Labelled, style: Style, network: BertPgn, tokenizer: Tokenizer) -> list[Example]:
-    config = network.config
-    questions: dict[int, list[int]] = {}  # by the prompt's identity: two questions may have equal prompts
-    prompts = []
+@dataclass(frozen=True)
+class Target:
+    prompt: Prompt
+    question: str
+    faulty: bool = False
+
+
+@dataclass(frozen=True)
+class Lesson:
+    article: Article
+    targets: tuple[Target, ...]
+
+
+def labelled_lesson(row: Labelled, style: Style) -> Lesson:
+    targets = []
     for label in row.labels:
-        ids = Tokens.of(label.question.rstrip(" ?") + "?", tokenizer).ids
-        if label.passage and len(ids) <= config.question_tokens:
+        if label.passage:
             # The SQuAD style is the paper's baseline, which is not told where in the sentence the answer lies.
             kind = Kind.PASSAGE if style is Style.SQUAD else KINDS[label.kind]
-            prompts.append(Prompt(kind, label.passage, label.span if kind is Kind.SHORT else None, style))
-            questions[id(prompts[-1])] = ids
-    contexts = Framer(row.article, tokenizer).contexts(
-        prompts, config.context_tokens, 1 if config.tags_in_encoder else 10
-    )
-    return [Example(context, tuple(questions[id(prompt)] for prompt in context.prompts)) for context in contexts]
+            prompt = Prompt(kind, label.passage, label.span if kind is Kind.SHORT else None, style)
+            targets.append(Target(prompt, label.question))
+    return Lesson(row.article, tuple(targets))
+
+
+def judged_lesson(row: Judged) -> Lesson:
+    written = (Target(v.prompt, v.question, not v.good) for v in row.labels)
+    corrected = (Target(v.prompt, v.better) for v in row.labels if v.better)
+    return Lesson(row.article, tuple(dict.fromkeys([*written, *corrected])))
+
+
+def examples(lesson: Lesson, config: Config, tokenizer: Tokenizer) -> list[Example]:
+    prompts, wanted = [], {}  # by the prompt's identity: two questions may have equal prompts
+    for target in lesson.targets:
+        ids = Tokens.of(target.question.rstrip(" ?") + "?", tokenizer).ids
+        if len(ids) <= config.question_tokens:
+            prompts.append(replace(target.prompt))
+            wanted[id(prompts[-1])] = ids, target.faulty
+    contexts = Framer(lesson.article, tokenizer).contexts(prompts, config.context_tokens, config.prompts_a_context)
+    return [Example(context, *zip(*(wanted[id(p)] for p in context.prompts), strict=True)) for context in contexts]
 
 
 def log_likelihoods(network: BertPgn, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
-    """Each question token's log-probability given those before it, and whether it can be written at all."""
+    """Each question's log-probability, and the number of its tokens that can be written at all: [C, P] each."""
     device = network.vocabulary.device
     longest = network.config.question_tokens
     histories = [
@@ -70,7 +101,22 @@ def log_likelihoods(network: BertPgn, batch: Sequence[Example]) -> tuple[Tensor,
     prediction = network(memory, focus, network.caches(memory), padded(histories, PAD, device), positions, visible)
     slots = network.slots(targets, memory.ids)
     likelihood = prediction.mixed(memory.slots).gather(-1, slots.clamp(min=0)[..., None]).squeeze(-1)
-    return (likelihood + 1e-9).log(), (slots >= 0) & (targets != PAD)
+    writable = ((slots >= 0) & (targets != PAD)).float()
+    nothing = writable.new_zeros(memory.openings.shape[:2])
+    totals = nothing.scatter_add(1, prompts, (likelihood + 1e-9).log() * writable)
+    return totals, nothing.scatter_add(1, prompts, writable)
+
+
+def loss(network: BertPgn, batch: Sequence[Example]) -> Tensor:
+    """Good questions' nats per token, plus a push for them to outscore faulty ones in the search (Liu et al. 2022)."""
+    totals, lengths = log_likelihoods(network, batch)
+    faulty = padded([example.faulty for example in batch], 0, totals.device).bool()
+    good = ~faulty & (lengths > 0)
+    scores = totals / lengths.clamp(min=1)
+    pairs = good[:, :, None] & faulty[:, None, :]
+    inversions = functional.softplus(SHARPNESS * (scores[:, None, :] - scores[:, :, None])) / SHARPNESS
+    imitation = -(totals * good).sum() / (lengths * good).sum().clamp(min=1)
+    return imitation + RANKING_WEIGHT * (inversions * pairs).sum() / pairs.sum().clamp(min=1)
 
 
 class GeneratorRecipe:
@@ -82,10 +128,9 @@ class GeneratorRecipe:
             Style.NQ: wikipedia_questions(folder, "nq.train"),
             Style.SQUAD: wikipedia_questions(folder, "squad_du.train"),
         }
-        self.dev = [e for row in news_questions(folder, "dev") for e in self.examples(row, Style.NEWS)]
-
-    def examples(self, row: Labelled, style: Style) -> list[Example]:
-        return examples(row, style, self.network, self.tokenizer)
+        self.judged = [judged_lesson(row) for row in judged_questions(folder, "train")]
+        dev = (labelled_lesson(row, Style.NEWS) for row in news_questions(folder, "dev"))
+        self.dev = [example for lesson in dev for example in examples(lesson, network.config, self.tokenizer)]
 
     @torch.no_grad()
     def prepare(self) -> None:
@@ -104,29 +149,31 @@ class GeneratorRecipe:
     def learning_rate(self, parameter: str) -> float:
         return 2e-4 if parameter.startswith(("encoder.", "language_model.")) else 6e-4
 
-    def stream(self, style: Style, seed: int) -> Iterator[list[Example]]:
+    def stream(self, lessons: list[Lesson], seed: str, headline_dropout: float) -> Iterator[list[Example]]:
         for epoch in count():
-            rng = random.Random(f"{seed} {style} {epoch}")
-            rows = rng.sample(self.sets[style], len(self.sets[style]))
-            for start in range(0, len(rows), ARTICLES_A_POOL):
+            rng = random.Random(f"{seed} {epoch}")
+            order = rng.sample(lessons, len(lessons))
+            for start in range(0, len(order), ARTICLES_A_POOL):
                 pool = []
-                for row in rows[start : start + ARTICLES_A_POOL]:
-                    title = "" if rng.random() < HEADLINE_DROPOUT else row.article.title
-                    pool += self.examples(replace(row, article=replace(row.article, title=title)), style)
+                for lesson in order[start : start + ARTICLES_A_POOL]:
+                    title = "" if rng.random() < headline_dropout else lesson.article.title
+                    shown = replace(lesson, article=replace(lesson.article, title=title))
+                    pool += examples(shown, self.network.config, self.tokenizer)
                 yield from length_batches(pool, lambda example: example.size, BATCH_TOKENS, rng)
 
     def batches(self, seed: int) -> Iterator[list[Example]]:
-        shares = {Style.NEWS: 0.88, Style.NQ: 0.06, Style.SQUAD: 0.06}
-        return mix([(self.stream(style, seed), share) for style, share in shares.items()], seed)
+        streams = []
+        for style, share in SHARES.items():
+            lessons = [labelled_lesson(row, style) for row in self.sets[style]]
+            streams.append((self.stream(lessons, f"{seed} {style}", HEADLINE_DROPOUT), share))
+        if self.judged:  # a verdict holds for the headline that the judge saw
+            streams.append((self.stream(self.judged, f"{seed} judged", 0), JUDGED_SHARE))
+        return mix(streams, seed)
 
     def loss(self, batch: list[Example]) -> Tensor:
-        scores, writable = log_likelihoods(self.network, batch)
-        return -(scores * writable).sum() / writable.sum()
+        return loss(self.network, batch)
 
     def figures(self) -> dict[str, float]:
-        total = tokens = 0.0
-        for batch in length_batches(self.dev, lambda example: example.size, BATCH_TOKENS, random.Random(0)):
-            scores, writable = log_likelihoods(self.network, batch)
-            total -= float((scores * writable).sum())
-            tokens += float(writable.sum())
-        return {"dev_nats_per_token": round(total / tokens, 4)}
+        batches = length_batches(self.dev, lambda example: example.size, BATCH_TOKENS, random.Random(0))
+        total, tokens = torch.cat([torch.stack(log_likelihoods(self.network, b)).flatten(1) for b in batches], 1).sum(1)
+        return {"dev_nats_per_token": round(float(-total / tokens), 4)}

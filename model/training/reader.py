@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,10 +13,13 @@ from torch.nn import functional
 
 from model.article import Span
 from model.backbone import load_tokenizer
-from model.bertjoint.network import MARKS, AnswerType, BertJoint
+from model.bertjoint.network import FAULTS, MARKS, AnswerType, BertJoint
 from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower
+from model.bertpgn.prompts import Kind
+from model.passages import neighbourhood
 from model.training import corruptions
 from model.training.datasets import Label, Labelled, news_questions, news_votes, wikipedia_questions
+from model.training.judged import Judged, Verdict, judged_questions
 from model.training.loop import length_batches, mix
 
 TYPES = {
@@ -28,6 +32,7 @@ TYPES = {
 }
 BATCH_TOKENS = 2000
 EXAMPLES_A_POOL = 400
+CORRECTIONS_SHARE = 0.25
 IGNORED = -100
 
 
@@ -114,7 +119,28 @@ def vote_examples(windower: Windower, label: Label, rng: random.Random) -> Itera
         yield example(windower, label, text, rng)
 
 
-Maker = Callable[[Windower, Label, random.Random], Iterator[Example]]
+def judged_examples(windower: Windower, verdict: Verdict, rng: random.Random) -> Iterator[Example]:
+    """In the window that a reading would give the question."""
+    text = windower.stretches(neighbourhood(windower.article, verdict.prompt))[0]
+    window = windower.window(verdict.question, text)
+    if verdict.better and rng.random() < CORRECTIONS_SHARE:
+        yield Example(windower.window(verdict.better, text), marks=dict.fromkeys(FAULTS, False))
+    if "B" in verdict.marks:  # a judge goes no further with a broken question
+        yield Example(window, marks={"B": True})
+        return
+    marks = {mark: mark in verdict.marks for mark in MARKS}
+    answer = windower.tokens.within(verdict.answer) if verdict.answer else range(0)
+    if marks["N"] or marks["F"]:
+        yield Example(window, AnswerType.UNDETERMINED, 0, 0, marks)
+    elif not answer or answer[0] not in text or answer[-1] not in text or verdict.prompt.kind is Kind.YES_NO:
+        yield Example(window, marks=marks)
+    elif marks["S"]:
+        yield Example(window, AnswerType.SHORT, marks=marks)
+    else:
+        yield Example(window, AnswerType.LONG, answer[0] + window.shift, answer[-1] + window.shift, marks)
+
+
+Maker = Callable[[Windower, Any, random.Random], Iterator[Example]]
 
 
 def losses(network: BertJoint, batch: Sequence[Example]) -> dict[str, Tensor]:
@@ -138,22 +164,23 @@ class ReaderRecipe:
     def __init__(self, network: BertJoint, folder: Path) -> None:
         self.network = network
         self.tokenizer = load_tokenizer(network.config.backbone)
-        self.sets: list[tuple[list[Labelled], Maker, float]] = [
+        self.sets: list[tuple[Sequence[Labelled | Judged], Maker, float]] = [
             (news_questions(folder, "train"), news_examples, 0.86),
             (news_votes(folder, "train"), vote_examples, 0.07),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
+            (judged_questions(folder, "train"), judged_examples, 2.0),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
 
     def learning_rate(self, parameter: str) -> float:
         return 5e-4
 
-    def pool(self, rows: Sequence[Labelled], make: Maker, rng: random.Random) -> list[Example]:
+    def pool(self, rows: Sequence[Labelled | Judged], make: Maker, rng: random.Random) -> list[Example]:
         windowers = [(Windower(row.article, self.tokenizer), row.labels) for row in rows]
         return [e for windower, labels in windowers for label in labels for e in make(windower, label, rng)]
 
-    def stream(self, rows: list[Labelled], make: Maker, seed: int) -> Iterator[Example]:
+    def stream(self, rows: Sequence[Labelled | Judged], make: Maker, seed: int) -> Iterator[Example]:
         for epoch in count():
             rng = random.Random(f"{seed} {epoch}")
             order = rng.sample(rows, len(rows))
@@ -162,7 +189,7 @@ class ReaderRecipe:
                 yield from rng.sample(pool, len(pool))
 
     def batches(self, seed: int) -> Iterator[list[Example]]:
-        examples = mix([(self.stream(rows, make, seed), share) for rows, make, share in self.sets], seed)
+        examples = mix([(self.stream(rows, make, seed), share) for rows, make, share in self.sets if rows], seed)
         rng = random.Random(seed)
         while True:
             pool = [next(examples) for _ in range(EXAMPLES_A_POOL)]

@@ -1,0 +1,68 @@
+import pytest
+
+from model.bertpgn.inputs import Framer
+from model.bertpgn.prompts import Kind, Prompt
+from model.bertpgn.surface import Piece, Surface
+from model.segment import make_article
+
+TEXT = (
+    "Port Ellery's mayor met U.S. officials at a McDonald's in Malmö 🇸🇪 on Friday. They discussed COVID-19, "
+    "a $4.6 million grant from AT&T and the 28% rise in Kowalczyk’s fees.\n"
+    "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May."
+)
+
+
+@pytest.fixture
+def spell(pipeline):
+    """Spells a question as if every word piece that the article has was copied from it."""
+    generator = pipeline.generator
+
+    def run(question, title="Mayor Meets Officials Over Harbor Grant"):
+        article = make_article(TEXT, title)
+        (context,) = Framer(article, generator.tokenizer).contexts([Prompt(Kind.PASSAGE, (0, len(TEXT)))], 400, 1)
+        source = [generator.pieces[piece] for piece in context.ids]
+        written = generator.tokenizer.encode(question.lower(), add_special_tokens=False).tokens
+        pieces = [Piece(p, 1.0, source.index(p)) if p in source else Piece(p, 0.0, 0) for p in written]
+        surface = Surface(article, generator.common.__contains__)
+        words = surface.spell(pieces, surface.source_words(context, source))
+        return words and "".join(word.text for word in words)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Why did Port Ellery's mayor meet U.S. officials?",
+        "What happened at a McDonald's in Malmö?",
+        "Who discussed COVID-19?",
+        "Where did the $4.6 million grant from AT&T go?",
+        "What caused the 28% rise in Kowalczyk's fees?",
+        "Why did former Mayor Odile Farrant announce an F-16 flyover?",
+        "Why won't the harbor close in May?",
+        "What did officials say about the harbor grant?",
+    ],
+)
+def test_the_articles_casing_and_punctuation_come_back(spell, question):
+    assert spell(question) == question
+
+
+def test_a_capital_inside_a_plain_headline_is_kept(spell):
+    assert spell("what is the blue line?", title="City opens Blue Line to riders") == "What is the Blue Line?"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "who is kowal?",
+        "where did the $4 million go?",
+        "what did the u. say?",
+        "what did the mayor say about",
+        "why did the mayor't go?",
+        "what% of officials met?",
+        "what is the grant from, ?",
+        "why did obama meet officials?",
+    ],
+)
+def test_fragments_and_names_from_outside_are_refused(spell, question):
+    assert spell(question) is None

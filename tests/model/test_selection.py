@@ -1,0 +1,44 @@
+from model import selection
+from model.bertpgn.prompts import Kind, Prompt
+from model.ranker import Odds
+from model.reading import Answer, Question
+from model.selection import Candidate, select
+
+
+def candidate(question, at, good=0.8, *, kind=Kind.PASSAGE, introductory=None, false_premise=0.0, answer=None):
+    passage = (100 * at, 100 * at + 90)
+    found = Question(question, answer or Answer("long", "...", None, passage), 5.0, 2.0)
+    return Candidate(found, Prompt(kind, passage), Odds(good, introductory or good, false_premise))
+
+
+def test_each_rejection_has_its_reason():
+    shown, rejected = select(
+        [
+            candidate("Why did Orrin close its bridge?", 0, 0.9),
+            candidate("Why was Orrin's bridge closed?", 1),
+            candidate("What did inspectors find?", 0),
+            candidate("Who pays for the ferry?", 2, answer=Answer("none")),
+            candidate("How long will repairs take?", 3, answer=Answer("long", "...", None, (900, 950))),
+            candidate("What did the piers has washed?", 4, 0.02),
+        ]
+    )
+    assert [question.question for question in shown] == ["Why did Orrin close its bridge?"]
+    assert [rejection.reason for rejection in rejected] == [
+        selection.REPEAT,
+        selection.UNANSWERED,
+        selection.ANSWERED_ELSEWHERE,
+        selection.SAME_ANSWER,
+        selection.DOUBTFUL,
+    ]
+
+
+def test_the_main_story_leads_and_a_likely_false_premise_sinks():
+    shown, _ = select(
+        [
+            candidate("Why was the mayor arrested?", 3, 0.8, false_premise=0.2),
+            candidate("When was the bridge built?", 2, 0.8, introductory=0.1),
+            candidate("Why are shop owners worried?", 1, 0.8),
+            candidate("Why did Orrin close its bridge?", 0, 0.75, kind=Kind.INTRO),
+        ]
+    )
+    assert [question.answer.passage[0] for question in shown] == [0, 100, 300, 200]
