@@ -18,13 +18,13 @@ from model.training.corruptions import typed
 from model.training.datasets import news_questions, read_rows
 from model.training.votes import Poll, fit_rule, macro_f1, polls, stacked
 from model.yesno.detector import is_yes_no
-from model.yesno.methods import METHODS, Hearing
+from model.yesno.hearing import Hearing
+from model.yesno.methods import METHODS
 from model.yesno.tally import Vote
 from model.yesno.votes import Voter
 
 Row = dict[str, Any]
-NAMES = {"paper": "He and Dai", "reader": "with the reader"}
-REPLIES = 600  # measured in each file, and as many again to refit on
+REPLIES = 500  # measured in each file, and as many again to refit on
 
 
 def detector_table(_: Pipeline, data: Path, first: int | None) -> list[Row]:
@@ -81,50 +81,47 @@ def majority_f1(labels: Sequence[str]) -> float:
     return macro_f1(labels, [Counter(labels).most_common(1)[0][0]] * len(labels))
 
 
-def news_rows(voters: Sequence[Voter], data: Path, first: int | None) -> Iterator[Row]:
+def news_rows(voter: Voter, data: Path, first: int | None) -> Iterator[Row]:
+    """A question that the detector turns away gets no votes."""
     every = list(polls(data, "dev", first))
+    hearings = [Hearing(voter.models, poll.question, poll.article) for poll in every]
     name = f"votes.dev ({len(every)} questions)"
     yield {"data": name, "method": "majority class", **rounded(majority_figures(every))}
-    for voter in voters:
-        tallies = [  # a question that the detector turns away gets no votes
-            voter.tally(poll.question, [poll.article]).votes if is_yes_no(poll.question) else ()
-            for poll in tqdm(every, unit=" questions", disable=None)
-        ]
-        yield {"data": name, "method": NAMES[voter.method], **rounded(news_figures(every, tallies))}
+    for method in METHODS:
+        progress = tqdm(hearings, unit=" questions", disable=None, leave=False)
+        tallies = [voter.count([hearing], method).votes if is_yes_no(hearing.question) else () for hearing in progress]
+        yield {"data": name, "method": method, **rounded(news_figures(every, tallies))}
 
 
-def reply_rows(voters: Sequence[Voter], path: Path, first: int | None) -> Iterator[Row]:
-    """Each reply is one passage. The questions are split in two, and a rule refitted on one half meets the other."""
+def replies(voter: Voter, rows: Sequence[Row], most: int) -> tuple[list[Hearing], list[str]]:
+    """Each reply as one passage, and its label."""
+    sample = [(row, make_article(row["answer"])) for row in spread(rows, most)]
+    hearings = [Hearing(voter.models, row["question"], reply, [(0, len(reply.text))]) for row, reply in sample]
+    return hearings, [row["label"] for row, _ in sample]
+
+
+def reply_rows(voter: Voter, path: Path, most: int) -> Iterator[Row]:
+    """The questions are split in two, so that a rule refitted on one half can be measured on the other."""
     rows = [row for row in read_rows(path) if row["answer"].strip()]
     held_out = set(sorted({row["question"] for row in rows})[::2])
-    tested, refitting = (
-        spread([r for r in rows if (r["question"] in held_out) == t], first or REPLIES) for t in (1, 0)
-    )
-    labels = [row["label"] for row in tested]
+    tested, labels = replies(voter, [row for row in rows if row["question"] in held_out], most)
+    others, other_labels = replies(voter, [row for row in rows if row["question"] not in held_out], most)
     name = f"{path.name.partition('.')[0]} ({len(tested)} replies)"
     yield {"data": name, "method": "majority class", "macro-F1": round(majority_f1(labels), 3)}
-    for voter in voters:
-        features, refitting_features = (
-            stacked([METHODS[voter.method](hearing_of(voter, row), [0]) for row in part])
-            for part in (tested, refitting)
-        )
+    for method, describe in METHODS.items():
+        features, other_features = (stacked([describe(hearing, [0]) for hearing in part]) for part in (tested, others))
         rules = {
-            "macro-F1": voter.fitted.rules[voter.method],
-            "macro-F1, refitted": fit_rule(refitting_features, np.array([row["label"] for row in refitting])),
+            "macro-F1": voter.fitted.rules[method],
+            "macro-F1, refitted": fit_rule(other_features, np.array(other_labels)),
         }
         figures = {column: macro_f1(labels, rule.sides(features)) for column, rule in rules.items()}
-        yield {"data": name, "method": NAMES[voter.method], **rounded(figures)}
-
-
-def hearing_of(voter: Voter, row: Row) -> Hearing:
-    reply = make_article(row["answer"])
-    return Hearing(voter.reader, voter.fitted.relevance, row["question"], reply, [(0, len(reply.text))])
+        yield {"data": name, "method": method, **rounded(figures)}
 
 
 def table(pipeline: Pipeline, data: Path, first: int | None) -> list[Row]:
-    voters = [Voter(pipeline.reader, pipeline.folder, method) for method in METHODS]
-    rows = list(news_rows(voters, data, first))
+    voter = Voter(pipeline.reader, pipeline.folder)
+    rows = list(news_rows(voter, data, first))
     for name in ("twitter-yn", "circa"):
-        rows += reply_rows(voters, data / "yesno" / f"{name}.jsonl.gz", first)
+        rows += reply_rows(voter, data / "yesno" / f"{name}.jsonl.gz", first or REPLIES)
     columns = dict.fromkeys(column for row in rows for column in row)
     return [columns | row for row in rows]

@@ -24,8 +24,10 @@ from model.training.datasets import news_questions, read_rows
 from model.training.jobs import Job
 from model.weights import SHIPPED, load_reader
 from model.words import content_stems
+from model.yesno.entailment import entailment_beside
 from model.yesno.fitted import Fitted
-from model.yesno.methods import METHODS, Hearing
+from model.yesno.hearing import Hearing, Models
+from model.yesno.methods import METHODS, SHIPPED_METHOD
 from model.yesno.relevance import Floats, Relevance
 from model.yesno.rule import Features, Rule
 from model.yesno.tally import SIDES, Side
@@ -33,7 +35,7 @@ from model.yesno.votes import TALLY_TOKENS
 
 STEMS, TOPICS = 6000, 64
 SMOOTHING = 30  # keeps a rare word's few pairings from making a topic
-QUESTIONS = 360  # plenty for some twenty weights, and the reader's pass over them is most of the time
+QUESTIONS = 300  # plenty for some twenty weights, and the networks' pass over them is most of the time
 OFF_TOPIC_EVERY = 8
 UNLISTED = ""  # the label of a passage that the file doesn't list, which therefore takes no side
 
@@ -111,17 +113,18 @@ def stacked(parts: Sequence[Features]) -> Features:
 
 
 def fit(reader: Reader, data: Path) -> Fitted:
-    relevance, labels, relevances = fit_relevance(data), [], []
+    models, labels, relevances = Models(fit_relevance(data), reader, entailment_beside(reader)), [], []
     features: dict[str, list[Features]] = {method: [] for method in METHODS}
     for poll in tqdm(with_off_topic(spread(list(polls(data, "train")), QUESTIONS)), unit=" questions", disable=None):
-        hearing = Hearing(reader, relevance, poll.question, poll.article)
+        hearing = Hearing(models, poll.question, poll.article)
         chosen = hearing.most_relevant(TALLY_TOKENS)
         labels += [poll.label_of(hearing.passages[index]) for index in chosen]
-        relevances += hearing.own[chosen].tolist()
+        relevances += hearing.relevance[chosen].tolist()
         for method, describe in METHODS.items():
             features[method].append(describe(hearing, chosen))
     rules = {method: fit_rule(stacked(parts), np.array(labels)) for method, parts in features.items()}
-    return Fitted(relevance, rules, float(np.median(np.array(relevances)[np.array(labels) == "neutral"])))
+    on_topic = float(np.median(np.array(relevances)[np.array(labels) == "neutral"]))
+    return Fitted(models.relevance, rules, on_topic, models.entailment.digest)
 
 
 def train_votes(job: Job) -> dict[str, Any]:
@@ -133,4 +136,4 @@ def train_votes(job: Job) -> dict[str, Any]:
             shutil.copyfile(file, out / file.name)
     fitted = fit(Reader(load_reader(out), device, fastest_format(device)), job.data)
     fitted.save(out)
-    return {f"{method}_threshold": round(rule.threshold, 3) for method, rule in fitted.rules.items()}
+    return {"questions": QUESTIONS, "threshold": round(fitted.rules[SHIPPED_METHOD].threshold, 3)}

@@ -7,62 +7,74 @@ from pathlib import Path
 
 from model.article import Article
 from model.bertjoint.reader import Reader
+from model.errors import FivewsError
 from model.language import require_readable
 from model.segment import clean_question
 from model.yesno.detector import require_yes_no
-from model.yesno.fitted import Fitted
-from model.yesno.methods import METHODS, Hearing
+from model.yesno.entailment import BACKBONE, entailment_beside
+from model.yesno.fitted import VOTES_FILE, Fitted
+from model.yesno.hearing import Hearing, Models
+from model.yesno.methods import METHODS, SHIPPED_METHOD
 from model.yesno.passages import can_join
 from model.yesno.repeats import Seen
 from model.yesno.tally import Tally, Vote
 
 TALLY_TOKENS = 3500  # for each article: what a reading gives the reader
-GLANCE_TOKENS = 900  # for a question that is only a candidate
+GLANCE_TOKENS = 1200  # for a question that is only a candidate
 CLEAR_SCORE = 0.3
 Place = tuple[int, int]  # an article's index, and the start of a passage in it
 
 
 class Voter:
-    def __init__(self, reader: Reader, folder: Path, method: str = "reader") -> None:
-        self.reader, self.fitted, self.method = reader, Fitted.load(folder), method
+    def __init__(self, reader: Reader, folder: Path) -> None:
+        """The first time, this downloads the entailment model."""
+        self.fitted = Fitted.load(folder)
+        self.models = Models(self.fitted.relevance, reader, entailment_beside(reader))
+        if self.models.entailment.digest != self.fitted.entailment_digest:
+            raise FivewsError(
+                f"The model {BACKBONE} is not the version that {VOTES_FILE} was fitted to: "
+                "update fivews, or run `fivews train --only votes`."
+            )
 
     def tally(self, question: str, articles: Sequence[Article]) -> Tally:
-        """A passage that several articles carry votes in the first of them only."""
         require_yes_no(question := clean_question(question))
+        for article in articles:
+            require_readable(article)
+        return self.count([Hearing(self.models, question, article) for article in articles])
+
+    def count(self, hearings: Sequence[Hearing], method: str = SHIPPED_METHOD) -> Tally:
+        """A passage that several articles carry votes in the first of them only."""
         seen: Seen[Place] = Seen()
         carriers: defaultdict[Place, set[int]] = defaultdict(set)
         votes: list[Vote] = []
         read = passages = 0
-        for source, article in enumerate(articles):
-            require_readable(article)
-            hearing = self.hearing(question, article)
+        for source, hearing in enumerate(hearings):
             chosen, fresh = hearing.most_relevant(TALLY_TOKENS), []
             for index in chosen:
                 place = source, hearing.passages[index][0]
                 carriers[first := seen.first_with(hearing.texts[index], place)].add(source)
                 if first == place:
                     fresh.append(index)
-            votes += self.votes(hearing, fresh, source)
+            votes += self.votes(hearing, fresh, source, method)
             read, passages = read + len(chosen), passages + len(hearing.passages)
         credited = (replace(v, repeated_in=tuple(sorted(carriers[v.source, v.passage[0]] - {v.source}))) for v in votes)
-        return Tally(question, tuple(joined(credited, articles)), read, passages)
+        return Tally(hearings[0].question, tuple(joined(credited, [h.article for h in hearings])), read, passages)
 
     def has_sides(self, question: str, article: Article) -> bool:
         """Whether some of the most relevant passages are clearly for, and some clearly against."""
-        hearing = self.hearing(question, article)
+        hearing = Hearing(self.models, question, article)
         votes = self.votes(hearing, hearing.most_relevant(GLANCE_TOKENS))
         return {"yes", "no"} <= {vote.side for vote in votes if abs(vote.score) >= CLEAR_SCORE}
 
-    def hearing(self, question: str, article: Article) -> Hearing:
-        return Hearing(self.reader, self.fitted.relevance, question, article)
-
-    def votes(self, hearing: Hearing, chosen: list[int], source: int = 0) -> Iterator[Vote]:
+    def votes(
+        self, hearing: Hearing, chosen: list[int], source: int = 0, method: str = SHIPPED_METHOD
+    ) -> Iterator[Vote]:
         """A passage that neither takes a side nor bears on the question has no vote."""
         if not chosen:
             return
-        rule, features = self.fitted.rules[self.method], METHODS[self.method](hearing, chosen)
+        rule, features = self.fitted.rules[method], METHODS[method](hearing, chosen)
         for index, side, score in zip(chosen, rule.sides(features), rule.scores(features), strict=True):
-            if side != "neutral" or hearing.own[index] >= self.fitted.on_topic:
+            if side != "neutral" or hearing.relevance[index] >= self.fitted.on_topic:
                 yield Vote(side, source, hearing.texts[index], hearing.passages[index], round(float(score), 2))
 
 
