@@ -63,14 +63,18 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("data", type=Path, metavar="DATA", help="a data folder, as docs/training.md describes")
     train.add_argument("--out", type=Path, default=Path("fivews-weights"), metavar="DIR", help="default: %(default)s")
     train.add_argument("--only", choices=commands.TRAINED, help="train one part (default: each in turn)")
-    train.add_argument("--steps", type=positive, metavar="N", help="default: as many as the shipped weights had")
-    train.add_argument("--rate", type=float, default=1.0, help="scales the learning rates (default: 1)")
+    train.add_argument("--steps", type=positive, metavar="N", help="default: see docs/training.md")
+    train.add_argument("--rate", type=float, help="scales the learning rates (default: 1 from scratch, else 0.6)")
     train.add_argument("--from-scratch", action="store_true", help="start from the backbones, not from trained weights")
 
     evaluate = command(commands.evaluate, output, models)
     evaluate.add_argument("data", type=Path, metavar="DATA", help="a data folder, as docs/training.md describes")
     evaluate.add_argument("--only", choices=commands.EVALUATED, help="make one table (default: all)")
     evaluate.add_argument("--first", type=positive, metavar="N", help="use only the first N articles of each file")
+
+    bench = command(commands.bench, sources, models)
+    bench.add_argument("--first", type=positive, metavar="N", help="use only the first N articles")
+    bench.add_argument("--against", action="append", default=[], metavar="COMMAND", help="see docs/performance.md")
     return parser
 
 

@@ -4,9 +4,9 @@ import json
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,11 +23,10 @@ from model.yesno.detector import NOT_YES_NO, is_yes_no
 
 if TYPE_CHECKING:
     from model.pipeline import Pipeline
-    from model.yesno.votes import Voter
 
 Command = Callable[[Namespace], int]
 Row = dict[str, Any]
-TRAINED = ("generator", "reader", "votes")
+TRAINED = ("generator", "reader", "ranker", "votes")
 EVALUATED = ("answers", "detector", "votes")
 
 
@@ -35,29 +34,14 @@ class ModelsUnavailable(FivewsError):
     """Unlike a fault in one source, this ends the command."""
 
 
-@contextmanager
-def loading_models() -> Iterator[None]:
-    try:
-        yield
-    except FivewsError as error:
-        raise ModelsUnavailable(str(error)) from error
-
-
 @cache
 def load_pipeline(weights: Path | None, device: str | None) -> "Pipeline":
     from model.pipeline import Pipeline
 
-    with loading_models():
+    try:
         return Pipeline(weights, device)
-
-
-@cache
-def load_voter(weights: Path | None, device: str | None) -> "Voter":
-    from model.yesno.votes import Voter
-
-    pipeline = load_pipeline(weights, device)
-    with loading_models():
-        return Voter(pipeline.reader, pipeline.folder)
+    except FivewsError as error:
+        raise ModelsUnavailable(str(error)) from error
 
 
 def print_row(row: Row, as_json: bool, for_people: Callable[[Row], str]) -> None:
@@ -164,7 +148,7 @@ def tallied(arguments: Namespace, questions: Sequence[str], items: Sequence[Item
     questions = [clean_question(question) for question in questions]
     if not any(map(is_yes_no, questions)):
         raise FivewsError(NOT_YES_NO)
-    voter, began = load_voter(arguments.weights, arguments.device), time.perf_counter()
+    voter, began = load_pipeline(arguments.weights, arguments.device).voter, time.perf_counter()
     entries = [
         voter.tally(asked, articles).as_json(ids) if is_yes_no(asked) else {"question": asked, "error": NOT_YES_NO}
         for asked in questions
@@ -175,13 +159,14 @@ def tallied(arguments: Namespace, questions: Sequence[str], items: Sequence[Item
 def train(arguments: Namespace) -> int:
     """train weights from a data folder; run it again to resume"""
     from model.training.jobs import Job, run_job
+    from model.training.ranker import train_ranker
     from model.training.votes import train_votes
     from model.weights import SHIPPED
 
     start = None if arguments.from_scratch else arguments.weights or SHIPPED
     for part in [arguments.only] if arguments.only else TRAINED:
         job = Job(part, arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device)
-        record = train_votes(job) if part == "votes" else run_job(job)
+        record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(job)
         print_row({"trained": part, **record, "weights": str(job.out)}, arguments.json, terminal.fields)
     return 0
 
@@ -194,4 +179,14 @@ def evaluate(arguments: Namespace) -> int:
     for name in [arguments.only] if arguments.only else EVALUATED:
         rows = tables[name](load_pipeline(arguments.weights, arguments.device), arguments.data, arguments.first)
         print_row({"table": name, "rows": rows}, arguments.json, terminal.table)
+    return 0
+
+
+def bench(arguments: Namespace) -> int:
+    """time each stage of a reading, and other systems on the same articles"""
+    from demo.bench import table
+
+    items = islice(read_sources(arguments.sources), arguments.first)
+    rows = table(load_pipeline(arguments.weights, arguments.device), items, arguments.against)
+    print_row({"table": "seconds", "rows": rows}, arguments.json, terminal.table)
     return 0

@@ -3,8 +3,10 @@
 from functools import cache
 
 import torch
+from torch import nn
 
 from model.errors import FivewsError
+from model.quantise import quantise
 
 
 def find_device(name: str | None = None) -> torch.device:
@@ -25,3 +27,10 @@ def fastest_format(device: torch.device) -> torch.dtype:
         return torch.bfloat16 if native else torch.float32
     # The public way to ask is newer than torch 2.8, which ZeroGPU has.
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def ready_to_run(network: nn.Module, device: torch.device, dtype: torch.dtype) -> None:
+    """Change the network in place, after which it can't be trained."""
+    network.eval().requires_grad_(False).to(device, dtype)
+    if device.type == "cpu" and torch.cpu._is_vnni_supported():  # without it, 8-bit products are far slower
+        quantise(network)

@@ -67,10 +67,6 @@ def fact_prompts(article: Article, most: int) -> list[Prompt]:
     return spread(list(facts.values()), most)
 
 
-def reading_prompts(article: Article, *, broad: bool) -> list[Prompt]:
-    return broad_prompts(article) + fact_prompts(article, 4) if broad else fact_prompts(article, MOST_PASSAGES)
-
-
 def neighbourhood(article: Article, prompt: Prompt) -> Span:
     """The prompt's passage and the sentence before it: where the reader looks for a suggested question's answer."""
     first = article.sentences_in(prompt.passage).start

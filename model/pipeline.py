@@ -1,4 +1,4 @@
-"""The two networks joined: what the page, the command line and the API call. Safe to share between threads."""
+"""The networks joined: what the page, the command line and the API call. Safe to share between threads."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,18 +7,22 @@ from typing import Literal
 from model import passages, weights
 from model.article import Article, Span
 from model.bertjoint.reader import Reader, answered
-from model.bertpgn.generator import Draft, Generator
+from model.bertpgn.generator import Generator
 from model.bertpgn.prompts import Kind, Prompt, Style
+from model.candidates import Candidate, candidates
 from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.language import require_readable
-from model.ranker import Ranker, features
+from model.ranker import Ranker
 from model.reading import Question, Reading
 from model.segment import clean_question
-from model.selection import Candidate, select
+from model.selection import select
+from model.stopwatch import stage
+from model.yesno.disputes import dispute_prompts
+from model.yesno.votes import Voter
 
 Focus = Literal["broad", "facts"]
-MOST_CANDIDATES = 32
+DISPUTE_PLACE = 5  # after the introductory questions
 
 
 class Pipeline:
@@ -27,16 +31,20 @@ class Pipeline:
         self.folder = folder = folder or weights.SHIPPED
         self.device = find_device(device)
         dtype = fastest_format(self.device)
-        self.generator = Generator(weights.load_generator(folder).to(self.device, dtype))
+        self.generator = Generator(weights.load_generator(folder), self.device, dtype)
         self.reader = Reader(weights.load_reader(folder), self.device, dtype)
-        self.ranker = Ranker(folder)
+        self.ranker, self.voter = Ranker(folder), Voter(self.reader, folder)
 
+    @stage("select")
     def suggest(self, article: Article, count: int = 8, focus: Focus = "broad") -> Reading:
         """Up to `count` questions, best first: broad ones, or quick facts."""
         require_readable(article)
         broad = focus == "broad"
-        prompts = passages.reading_prompts(article, broad=broad)
-        questions, rejected = select(self.candidates(article, prompts), broad=broad)
+        found = self.candidates(article, reading_prompts(article, broad=broad), broad=broad)
+        questions, rejected = select([c for c in found if c.prompt.kind is not Kind.YES_NO], broad=broad)
+        disputes, _ = select([c for c in found if c.prompt.kind is Kind.YES_NO], fewest=0)
+        if disputes and self.voter.has_sides(disputes[0].question, article):
+            questions.insert(DISPUTE_PLACE, disputes[0])
         return Reading(article, tuple(questions[:count]), tuple(questions[count:]), tuple(rejected))
 
     def ask(self, article: Article, questions: Sequence[str]) -> Reading:
@@ -55,7 +63,7 @@ class Pipeline:
         require_readable(article)
         if not (0 <= span[0] < span[1] <= len(article.text) and article.slice(span).strip()):
             raise FivewsError("That selection holds none of the article's words: select a name, a number or a passage.")
-        questions, _ = select(self.candidates(article, passages.prompts_about(article, span)))
+        questions, _ = select(self.candidates(article, passages.prompts_about(article, span)), broad=False)
         if not questions:
             raise FivewsError("No good question came of that selection: try a whole sentence, a name or a number.")
         return questions[0]
@@ -63,32 +71,18 @@ class Pipeline:
     def squad_style(self, article: Article, count: int = 8) -> Reading:
         """The paper's baseline, unfiltered: a SQuAD-style question on the first sentence, then on others spread out."""
         require_readable(article)
-        questions = []
-        for index in passages.spread(passages.prose_sentences(article), count):
-            questions.append(Prompt(Kind.PASSAGE, article.sentences[index], style=Style.SQUAD))
-        found = self.candidates(article, questions, beams=1)
+        sentences = (article.sentences[i] for i in passages.spread(passages.prose_sentences(article), count))
+        prompts = [Prompt(Kind.PASSAGE, sentence, style=Style.SQUAD) for sentence in sentences]
+        best = [beams[0] for beams in self.generator.write(article, prompts)]
+        found = candidates(self.reader, self.ranker, article, best)
         return Reading(article, tuple(c.question for c in sorted(found, key=lambda c: c.prompt.passage)))
 
-    def candidates(self, article: Article, prompts: Sequence[Prompt], beams: int = 3) -> list[Candidate]:
-        """Write for every prompt, and have the reader look at the likeliest drafts in their own neighbourhoods."""
-        drafts = shortlist([found[:beams] for found in self.generator.write(article, prompts)])
-        windower = self.reader.windower(article)
-        asked = [(draft.question, passages.neighbourhood(article, draft.prompt)) for draft in drafts]
-        candidates = []
-        for draft, evidence in zip(drafts, self.reader.read(windower, asked), strict=True):
-            odds = self.ranker.odds(features(article, draft.question, draft.prompt, draft.trace.score, evidence))
-            question = answered(draft.question, evidence, windower, draft.trace)
-            candidates.append(Candidate(question, draft.prompt, odds))
-        return candidates
+    def candidates(self, article: Article, prompts: Sequence[Prompt], *, broad: bool = True) -> list[Candidate]:
+        drafts = [draft for beams in self.generator.write(article, prompts) for draft in beams]
+        return candidates(self.reader, self.ranker, article, drafts, broad=broad)
 
 
-def shortlist(beams: Sequence[Sequence[Draft]]) -> list[Draft]:
-    """Distinct drafts, by score, a prompt's best beam counting for more than its others."""
-    ranked = sorted(
-        ((draft.trace.score - 0.2 * rank, draft) for drafts in beams for rank, draft in enumerate(drafts)),
-        key=lambda pair: -pair[0],
-    )
-    distinct: dict[str, Draft] = {}
-    for _, draft in ranked:
-        distinct.setdefault(draft.question, draft)
-    return list(distinct.values())[:MOST_CANDIDATES]
+def reading_prompts(article: Article, *, broad: bool) -> list[Prompt]:
+    if broad:
+        return [*passages.broad_prompts(article), *passages.fact_prompts(article, 4), *dispute_prompts(article)]
+    return passages.fact_prompts(article, passages.MOST_PASSAGES)

@@ -1,18 +1,24 @@
-"""How likely an editor is to pass a question: logistic models on what the generator and the reader made of it."""
+"""How likely an editor is to pass a question: logistic models on what the generator and the reader made of it.
+
+It judges twice: every draft at a glance, from the question alone, and the best of those once the reader has answered.
+"""
 
 import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from model.article import Article
-from model.bertjoint.answers import Evidence
+from model.bertjoint.answers import Evidence, Floats
 from model.bertjoint.network import FAULTS, MARKS
 from model.bertpgn.prompts import Kind, Prompt
 from model.errors import FivewsError
 
 FILE = "ranker.json"
 SURE = 8.0  # log-odds past this say nothing more, and would outweigh the other features
+Features = dict[str, float]
+Pass = Literal["glance", "answered"]
 
 
 @dataclass(frozen=True)
@@ -23,19 +29,25 @@ class Odds:
     introductory: float
     false_premise: float
 
+    def merit(self, *, broad: bool) -> float:
+        """Broad questions should be introductory, and quick facts needn't. A false premise counts against it twice."""
+        return ((self.good + self.introductory) / 2 if broad else self.good) - self.false_premise / 2
+
 
 def sigmoid(x: float) -> float:
     return 0.5 + math.tanh(x / 2) / 2
 
 
-def features(article: Article, question: str, prompt: Prompt, score: float, evidence: Evidence) -> dict[str, float]:
+def mark_features(logits: Floats, seen: str) -> Features:
+    marks = {mark: max(-SURE, min(float(logit), SURE)) for mark, logit in zip(MARKS, logits, strict=True)}
+    no_fault = sum(math.log(sigmoid(-marks[mark])) for mark in FAULTS)
+    return {f"{mark} {seen}": logit for mark, logit in marks.items()} | {f"no fault {seen}": no_fault}
+
+
+def glance_features(article: Article, question: str, prompt: Prompt, score: float, marks: Floats) -> Features:
     """`score` is the beam's mean log-probability."""
-    marks = {mark: max(-SURE, min(float(logit), SURE)) for mark, logit in zip(MARKS, evidence.marks, strict=True)}
     return {
-        **{f"mark {mark}": logit for mark, logit in marks.items()},
-        "no fault": sum(math.log(sigmoid(-marks[mark])) for mark in FAULTS),
-        "answerability": math.tanh(evidence.answerability / SURE),
-        "granularity": math.tanh(evidence.granularity / SURE),
+        **mark_features(marks, "alone"),
         "beam score": score,
         "words": math.log(len(question.split())),
         "place": math.log1p(article.sentences_in(prompt.passage).start),
@@ -43,19 +55,27 @@ def features(article: Article, question: str, prompt: Prompt, score: float, evid
     }
 
 
+def answer_features(evidence: Evidence) -> Features:
+    return {
+        **mark_features(evidence.marks, "in context"),
+        "answerability": math.tanh(evidence.answerability / SURE),
+        "granularity": math.tanh(evidence.granularity / SURE),
+    }
+
+
 class Ranker:
     def __init__(self, folder: Path) -> None:
         try:
-            self.models: dict[str, dict[str, float]] = json.loads((folder / FILE).read_bytes())["models"]
+            self.models: dict[Pass, dict[str, Features]] = json.loads((folder / FILE).read_bytes())["models"]
         except (OSError, ValueError, KeyError) as error:
             raise FivewsError(
                 f"{folder / FILE} is missing or damaged: give a folder that `fivews train` wrote, or reinstall."
             ) from error
 
-    def odds(self, known: dict[str, float]) -> Odds:
+    def odds(self, when: Pass, known: Features) -> Odds:
         return Odds(
             **{
                 name: sigmoid(model["bias"] + sum(model[feature] * value for feature, value in known.items()))
-                for name, model in self.models.items()
+                for name, model in self.models[when].items()
             }
         )

@@ -15,6 +15,7 @@ from model.limits import (
     MAX_SENTENCE_CHARACTERS,
     MAX_TITLE_CHARACTERS,
 )
+from model.stopwatch import stage
 
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028]")
 _TERMINAL_ESCAPE = re.compile(
@@ -44,6 +45,7 @@ _WINDOW, _CONTEXT = 1000, 100
 _GAPS_BEST_FIRST = (". ", "? ", "! ", "; ", ": ", " — ", " – ", ", ", " ")
 
 
+@stage("segment")
 def make_article(text: str, title: str = "", url: str = "") -> Article:
     """Each line of `text` is a paragraph. Clean text comes back unchanged, so offsets into it still hold."""
     require_within_limits(text)

@@ -1,11 +1,10 @@
 """From many candidates to the few worth showing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from model.article import Span, overlap, shared
-from model.bertpgn.prompts import Kind, Prompt
-from model.ranker import Odds
+from model.bertpgn.prompts import Kind
+from model.candidates import Candidate
 from model.reading import Question, Rejection
 from model.words import content_stems
 
@@ -21,15 +20,8 @@ MAIN_STORY_BONUS = 0.15
 CROWDING_PENALTY = 0.15
 
 
-@dataclass(frozen=True)
-class Candidate:
-    question: Question
-    prompt: Prompt
-    odds: Odds
-
-    @property
-    def answer(self) -> Span:
-        return self.question.answer.span or self.question.answer.passage or (0, 0)
+def answer_of(candidate: Candidate) -> Span:
+    return candidate.question.answer.span or candidate.question.answer.passage or (0, 0)
 
 
 def similar(a: str, b: str) -> bool:
@@ -38,38 +30,39 @@ def similar(a: str, b: str) -> bool:
     return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)
 
 
-def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
+def fault(candidate: Candidate, chosen: Sequence[Candidate], fewest: int) -> str | None:
     if candidate.question.answer.kind == "none":
         return UNANSWERED
-    if not overlap(candidate.answer, candidate.prompt.span or candidate.prompt.passage):
+    if not overlap(answer_of(candidate), candidate.prompt.span or candidate.prompt.passage):
         return ANSWERED_ELSEWHERE
     if any(similar(candidate.question.question, other.question.question) for other in chosen):
         return REPEAT
     for other in chosen:
-        longer = max(span[1] - span[0] for span in (candidate.answer, other.answer))
-        if overlap(candidate.answer, other.answer) > 0.7 * longer:
+        longer = max(span[1] - span[0] for span in (answer_of(candidate), answer_of(other)))
+        if overlap(answer_of(candidate), answer_of(other)) > 0.7 * longer:
             return SAME_ANSWER
-    if candidate.odds.good < (SURE_ENOUGH if len(chosen) >= FEWEST_SHOWN else NEVER_BELOW):
+    if candidate.odds.good < (SURE_ENOUGH if len(chosen) >= fewest else NEVER_BELOW):
         return DOUBTFUL
     return None
 
 
-def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list[Question], list[Rejection]]:
+def select(
+    candidates: Sequence[Candidate], *, broad: bool = True, fewest: int = FEWEST_SHOWN
+) -> tuple[list[Question], list[Rejection]]:
     """The questions that pass, best first, and why each of the others didn't."""
     chosen: list[Candidate] = []
     rejected: list[Rejection] = []
 
     def appeal(candidate: Candidate) -> float:
-        odds = candidate.odds
-        merit = odds.good + (odds.introductory - odds.good if broad else -odds.introductory) / 2 - odds.false_premise
+        merit = candidate.odds.merit(broad=broad)
         if not chosen:
             return merit + MAIN_STORY_BONUS * (candidate.prompt.kind is Kind.INTRO)
-        return merit - CROWDING_PENALTY * sum(shared(candidate.answer, other.answer) for other in chosen)
+        return merit - CROWDING_PENALTY * sum(shared(answer_of(candidate), answer_of(other)) for other in chosen)
 
     waiting = list(candidates)
     while waiting:
         best = waiting.pop(max(range(len(waiting)), key=lambda i: appeal(waiting[i])))
-        if reason := fault(best, chosen):
+        if reason := fault(best, chosen, fewest):
             rejected.append(Rejection(best.question, reason))
         else:
             chosen.append(best)

@@ -6,11 +6,13 @@ import torch
 
 from model.article import Article, Span
 from model.backbone import load_tokenizer
-from model.bertjoint.answers import Evidence, answer
+from model.bertjoint.answers import Evidence, Floats, answer
 from model.bertjoint.network import BertJoint
-from model.bertjoint.windows import Batch, Window, Windower
+from model.bertjoint.windows import Batch, Window, Windower, alone
+from model.devices import ready_to_run
 from model.lowrank import merge
 from model.reading import Question, Trace
+from model.stopwatch import stage
 
 CPU_BATCH_TOKENS = 1024  # small enough to stay in the cache, and to hold little padding
 GPU_BATCH_TOKENS = 16384
@@ -19,7 +21,8 @@ GPU_BATCH_TOKENS = 16384
 class Reader:
     def __init__(self, network: BertJoint, device: torch.device, dtype: torch.dtype) -> None:
         merge(network)
-        self.network, self.device = network.eval().requires_grad_(False).to(device, dtype), device
+        ready_to_run(network, device, dtype)
+        self.network, self.device = network, device
         self.tokenizer = load_tokenizer(network.config.backbone)
 
     def windower(self, article: Article) -> Windower:
@@ -39,6 +42,12 @@ class Reader:
             found |= {i: Evidence(windows[i], *row) for i, *row in zip(batch, *parts, strict=True)}
         return [found[i] for i in range(len(windows))]
 
+    @stage("read")
+    def glance(self, questions: Sequence[str]) -> list[Floats]:
+        """The log-odds of each question's marks, going by its words alone."""
+        return [evidence.marks for evidence in self.look([alone(question, self.tokenizer) for question in questions])]
+
+    @stage("read")
     def read(self, windower: Windower, asked: Sequence[tuple[str, Span]]) -> list[Evidence]:
         """For each question, the window of its stretch of the article that answers it best."""
         groups = [[windower.window(question, text) for text in windower.stretches(span)] for question, span in asked]

@@ -12,7 +12,9 @@ from model.bertpgn.network import BertPgn
 from model.bertpgn.prompts import Prompt
 from model.bertpgn.search import IMPOSSIBLE, search
 from model.bertpgn.surface import Piece, Surface
+from model.devices import ready_to_run
 from model.reading import Beam, Trace
+from model.stopwatch import stage
 from model.tokens import padded
 from model.words import FUNCTION_WORDS
 
@@ -27,15 +29,17 @@ class Draft:
 
 
 class Generator:
-    def __init__(self, network: BertPgn) -> None:
-        self.network = network.eval()
+    def __init__(self, network: BertPgn, device: torch.device, dtype: torch.dtype) -> None:
+        ready_to_run(network, device, dtype)
+        self.network = network
         self.tokenizer = load_tokenizer(network.config.encoder)
         numbers = self.tokenizer.get_vocab()
         self.pieces = sorted(numbers, key=numbers.__getitem__)
         self.common = {piece for piece, lower in zip(self.pieces, network.usually_lower.tolist(), strict=True) if lower}
         content = [piece.isalpha() and len(piece) > 3 and piece not in FUNCTION_WORDS for piece in self.pieces]
-        self.once_only = torch.tensor(content, device=network.vocabulary.device)
+        self.once_only = torch.tensor(content, device=device)
 
+    @stage("search")
     @torch.inference_mode()
     def write(self, article: Article, prompts: Sequence[Prompt]) -> list[list[Draft]]:
         """For each prompt that gave any, its beams that spell a whole question, best first."""

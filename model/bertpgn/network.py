@@ -15,6 +15,7 @@ from torch.nn import functional
 from model.bert import Bert, Layer, Shape, Stack, attend, hide_unless, split_heads
 from model.bertpgn.inputs import CLS, PAD, SEP, Batch, Tag
 from model.bertpgn.prompts import Kind, Style
+from model.stopwatch import stage
 
 KeysAndValues = tuple[Tensor, Tensor]
 TAG_SCALE = 10.0  # a tag must move a score by whole units, and Adam moves a weight by a learning rate a step
@@ -172,6 +173,7 @@ class BertPgn(nn.Module):
         for layer in (*self.language_model.layers, *self.decoder):
             layer.dropout.p = self.config.dropout
 
+    @stage("encode")
     def encode(self, batch: Batch) -> Memory:
         ids, tags = batch.ids, batch.tags
         positions = torch.arange(ids.shape[1], device=ids.device)

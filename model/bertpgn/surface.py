@@ -18,7 +18,7 @@ OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|.?!] |(?<!\w)')$""")
 BEFORE_NAMES = FUNCTION_WORDS | {"former", "then", "some", "last", "next", "all", "both", "other", "young", "but"}
 MISPLACED_MARK = re.compile(r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!n)'t\b|(?<!\d)%|[$£€](?!\d)|'s's|(?<![\w.)])'""")
 ENDINGS = ("", "e", "s", "es", "d", "ed", "ing")
-CLINGS_LEFT, CLINGS_RIGHT = set("?,.:;%)-/'’”"), set("$£€(-/“")
+CLINGS_LEFT, CLINGS_RIGHT = set("?,.:;%)-/'’”*+"), set("$£€(-/“")
 CLITICS = {"s", "t", "re", "ve", "ll", "d"}
 PAIRS = (("(", ")"), ("[", "]"), ("“", "”"))
 

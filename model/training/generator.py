@@ -18,7 +18,7 @@ from model.bertpgn.network import BertPgn, Config
 from model.bertpgn.prompts import Kind, Prompt, Style
 from model.tokens import Tokens, padded
 from model.training.datasets import Labelled, news_questions, wikipedia_questions
-from model.training.judged import Judged, judged_questions
+from model.training.judged import Judged
 from model.training.loop import length_batches, mix
 from model.training.vocabulary import generated_pieces, lower_case_pieces
 
@@ -120,7 +120,7 @@ def loss(network: BertPgn, batch: Sequence[Example]) -> Tensor:
 
 
 class GeneratorRecipe:
-    def __init__(self, network: BertPgn, folder: Path) -> None:
+    def __init__(self, network: BertPgn, folder: Path, judged: Sequence[Judged]) -> None:
         self.network = network
         self.tokenizer = load_tokenizer(network.config.encoder)
         self.sets = {
@@ -128,7 +128,7 @@ class GeneratorRecipe:
             Style.NQ: wikipedia_questions(folder, "nq.train"),
             Style.SQUAD: wikipedia_questions(folder, "squad_du.train"),
         }
-        self.judged = [judged_lesson(row) for row in judged_questions(folder, "train")]
+        self.judged = [judged_lesson(row) for row in judged]
         dev = (labelled_lesson(row, Style.NEWS) for row in news_questions(folder, "dev"))
         self.dev = [example for lesson in dev for example in examples(lesson, network.config, self.tokenizer)]
 

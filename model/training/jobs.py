@@ -10,15 +10,19 @@ import torch
 
 from model import weights
 from model.bertjoint.network import Config as ReaderConfig
+from model.bertjoint.reader import Reader
 from model.bertpgn.network import Config as GeneratorConfig
-from model.devices import find_device
+from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.training.generator import GeneratorRecipe
+from model.training.judged import judged_questions
 from model.training.loop import Run, train
 from model.training.reader import ReaderRecipe
 
 FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE}
-STEPS = {"generator": 8000, "reader": 5000}
+FIRST_STEPS = {"generator": 3900, "reader": 1500}  # from the backbones
+FURTHER_STEPS = {"generator": 2400, "reader": 1500}  # from trained weights, with the judged questions mixed in
+FURTHER_RATE = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,33 +32,52 @@ class Job:
     out: Path
     start: Path | None  # a weights folder to go on from, or none to start from the backbones
     steps: int | None = None
-    rate: float = 1.0
+    rate: float | None = None
     device: str | None = None
 
 
+def complete(job: Job) -> None:
+    """Give `job.out` whatever it lacks of a whole weights folder."""
+    job.out.mkdir(parents=True, exist_ok=True)
+    for file in (job.start or weights.SHIPPED).iterdir():
+        if file.suffix in (".safetensors", ".json") and not (job.out / file.name).exists():
+            shutil.copyfile(file, job.out / file.name)
+
+
+def trained_reader(job: Job) -> Reader:
+    """The one in `job.out`, for the small models that are fitted to its output."""
+    complete(job)
+    device = find_device(job.device)
+    return Reader(weights.load_reader(job.out), device, fastest_format(device))
+
+
+def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe:
+    start = job.start
+    judged = judged_questions(job.data, "train") if start else []
+    if job.network == "reader":
+        reader = weights.load_reader(start) if start else weights.new_reader(ReaderConfig())
+        return ReaderRecipe(reader, job.data, judged)
+    generator = weights.load_generator(start) if start else weights.new_generator(GeneratorConfig())
+    recipe = GeneratorRecipe(generator, job.data, judged)
+    if not start:
+        recipe.prepare()
+    return recipe
+
+
 def run_job(job: Job) -> dict[str, Any]:
-    """Train, and leave `job.out` a complete weights folder. Returns the run's record."""
+    """Train a network, and leave `job.out` a whole weights folder. Returns the run's record."""
     device, start = find_device(job.device), job.start
     file, checkpoint = FILES[job.network], job.out / f"{job.network}.checkpoint"
     origin, target = (start or weights.SHIPPED) / file, job.out / file
+    earlier = weights.read_header(origin)["runs"] if start else []
     if target.exists() and (target.samefile(origin) or not (checkpoint.exists() or filecmp.cmp(target, origin, False))):
         raise FivewsError(f"Training would replace {target}: give --out a new folder, and this one as --weights.")
     torch.manual_seed(0)
-    recipe: GeneratorRecipe | ReaderRecipe
-    if job.network == "generator":
-        generator = weights.load_generator(start) if start else weights.new_generator(GeneratorConfig())
-        recipe = GeneratorRecipe(generator, job.data)
-        if not start:
-            recipe.prepare()
-    else:
-        reader = weights.load_reader(start) if start else weights.new_reader(ReaderConfig())
-        recipe = ReaderRecipe(reader, job.data)
-    earlier = weights.read_header(start / file)["runs"] if start else []
+    recipe = make_recipe(job)
+    steps = job.steps or (FURTHER_STEPS if start else FIRST_STEPS)[job.network]
     # Each run that goes on from another sees the data in a new order.
-    run = Run(job.steps or STEPS[job.network], checkpoint, device, len(earlier), job.rate)
+    run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATE if start else 1.0))
     record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}
     weights.save(recipe.network, target, [*earlier, record])
-    for other in (start or weights.SHIPPED).iterdir():
-        if not (job.out / other.name).exists():
-            shutil.copyfile(other, job.out / other.name)
+    complete(job)
     return record

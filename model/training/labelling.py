@@ -9,27 +9,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from model import passages
 from model.article import Article, Span
 from model.bertpgn.generator import Draft
-from model.bertpgn.prompts import Kind, Prompt
+from model.candidates import shortlist
 from model.errors import FivewsError
-from model.pipeline import Pipeline, shortlist
+from model.pipeline import Pipeline, reading_prompts
 from model.segment import make_article
 from model.training.datasets import read_rows
 from model.training.judged import labels_file
 
-QUESTIONS_AN_ARTICLE = 22
 HEADLINE_DROPOUT = 0.15
 LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+\?))?")
 
 
-def drafts_to_judge(pipeline: Pipeline, article: Article, rng: random.Random) -> list[Draft]:
-    """A sample of those that a reading would show the ranker, with one yes/no question among them."""
-    sided = passages.passage_from(article, rng.choice(passages.prose_sentences(article)))
-    prompts = [*passages.reading_prompts(article, broad=True), Prompt(Kind.YES_NO, sided)]
-    drafts = shortlist(pipeline.generator.write(article, prompts))
-    return sorted(rng.sample(drafts, min(QUESTIONS_AN_ARTICLE, len(drafts))), key=lambda draft: draft.prompt.passage)
+def drafts_to_judge(pipeline: Pipeline, article: Article) -> list[Draft]:
+    """Those that a reading would have the reader answer."""
+    drafts = [
+        draft for beams in pipeline.generator.write(article, reading_prompts(article, broad=True)) for draft in beams
+    ]
+    listed = shortlist(pipeline.reader, pipeline.ranker, article, drafts)
+    return sorted((draft for draft, _ in listed), key=lambda draft: draft.prompt.passage)
 
 
 def sheet_lines(article: Article, drafts: list[Draft], first_number: int) -> Iterator[str]:
@@ -45,10 +44,9 @@ def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path) -> 
     lines: list[str] = []
     key, number = [], 1
     for row in rows:
-        rng = random.Random(row["id"])
-        headline = rng.random() > HEADLINE_DROPOUT
+        headline = random.Random(row["id"]).random() > HEADLINE_DROPOUT
         article = make_article(row["text"], row["title"] if headline else "")
-        drafts = drafts_to_judge(pipeline, article, rng)
+        drafts = drafts_to_judge(pipeline, article)
         lines += sheet_lines(article, drafts, number)
         number += len(drafts)
         questions = [

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from model.devices import fastest_format
+from model.errors import FivewsError
 
 T = TypeVar("T")
 WARM_UP_STEPS = 60
@@ -100,6 +101,8 @@ def train(recipe: Recipe, run: Run) -> dict[str, float]:
         fused=True,
     )
     done = load_checkpoint(run.checkpoint, network, optimiser) if run.checkpoint.exists() else 0
+    if done > run.steps:
+        raise FivewsError(f"{run.checkpoint} is already at step {done}: give more --steps, or a new --out folder.")
     dtype = fastest_format(run.device)
     precision = torch.autocast(run.device.type, dtype, enabled=dtype != torch.float32)
 

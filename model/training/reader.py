@@ -14,12 +14,12 @@ from torch.nn import functional
 from model.article import Span
 from model.backbone import load_tokenizer
 from model.bertjoint.network import FAULTS, MARKS, AnswerType, BertJoint
-from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower
+from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower, alone
 from model.bertpgn.prompts import Kind
 from model.passages import neighbourhood
 from model.training import corruptions
 from model.training.datasets import Label, Labelled, news_questions, news_votes, wikipedia_questions
-from model.training.judged import Judged, Verdict, judged_questions
+from model.training.judged import Judged, Verdict
 from model.training.loop import length_batches, mix
 
 TYPES = {
@@ -31,8 +31,9 @@ TYPES = {
     "none": AnswerType.UNDETERMINED,
 }
 BATCH_TOKENS = 2000
-EXAMPLES_A_POOL = 400
+EXAMPLES_A_POOL = 1000
 CORRECTIONS_SHARE = 0.25
+BROKEN_SHARE = 0.4  # of the broken questions, to show in a window: a glance teaches them more cheaply
 IGNORED = -100
 
 
@@ -119,18 +120,28 @@ def vote_examples(windower: Windower, label: Label, rng: random.Random) -> Itera
         yield example(windower, label, text, rng)
 
 
+def known_marks(verdict: Verdict) -> dict[str, bool]:
+    """A judge goes no further with a broken question."""
+    return {"B": True} if "B" in verdict.marks else {mark: mark in verdict.marks for mark in MARKS}
+
+
+def glance_examples(windower: Windower, verdict: Verdict, rng: random.Random) -> Iterator[Example]:
+    yield Example(alone(verdict.question, windower.tokenizer), marks=known_marks(verdict))
+    if verdict.better and rng.random() < 2 * CORRECTIONS_SHARE:
+        yield Example(alone(verdict.better, windower.tokenizer), marks={"B": False})
+
+
 def judged_examples(windower: Windower, verdict: Verdict, rng: random.Random) -> Iterator[Example]:
     """In the window that a reading would give the question."""
     text = windower.stretches(neighbourhood(windower.article, verdict.prompt))[0]
     window = windower.window(verdict.question, text)
     if verdict.better and rng.random() < CORRECTIONS_SHARE:
         yield Example(windower.window(verdict.better, text), marks=dict.fromkeys(FAULTS, False))
-    if "B" in verdict.marks:  # a judge goes no further with a broken question
-        yield Example(window, marks={"B": True})
-        return
-    marks = {mark: mark in verdict.marks for mark in MARKS}
-    answer = windower.tokens.within(verdict.answer) if verdict.answer else range(0)
-    if marks["N"] or marks["F"]:
+    marks, answer = known_marks(verdict), windower.tokens.within(verdict.answer) if verdict.answer else range(0)
+    if marks["B"]:
+        if rng.random() < BROKEN_SHARE:
+            yield Example(window, marks=marks)
+    elif marks["N"] or marks["F"]:
         yield Example(window, AnswerType.UNDETERMINED, 0, 0, marks)
     elif not answer or answer[0] not in text or answer[-1] not in text or verdict.prompt.kind is Kind.YES_NO:
         yield Example(window, marks=marks)
@@ -161,7 +172,7 @@ def losses(network: BertJoint, batch: Sequence[Example]) -> dict[str, Tensor]:
 
 
 class ReaderRecipe:
-    def __init__(self, network: BertJoint, folder: Path) -> None:
+    def __init__(self, network: BertJoint, folder: Path, judged: Sequence[Judged]) -> None:
         self.network = network
         self.tokenizer = load_tokenizer(network.config.backbone)
         self.sets: list[tuple[Sequence[Labelled | Judged], Maker, float]] = [
@@ -169,7 +180,8 @@ class ReaderRecipe:
             (news_votes(folder, "train"), vote_examples, 0.07),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
-            (judged_questions(folder, "train"), judged_examples, 2.0),
+            (judged, judged_examples, 1.2),
+            (judged, glance_examples, 5.0),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
 

@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import subprocess
@@ -44,9 +43,10 @@ def test_suggest_prints_the_documented_json(fivews, story, brief):
         assert answer["text"] == brief[slice(*answer["span"] or answer["passage"])]
 
 
-def test_ask_reads_standard_input_and_prints_for_people(fivews, brief, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(brief.encode()))))
-    status, out, _ = fivews("ask", "-", "-q", "When was the bridge built?", "-q", "Who won the tennis final?")
+def test_ask_reads_standard_input_and_prints_for_people(fivews, story, monkeypatch):
+    with story.open() as file:
+        monkeypatch.setattr(sys, "stdin", file)
+        status, out, _ = fivews("ask", "-", "-q", "When was the bridge built?", "-q", "Who won the tennis final?")
     assert status == 0 and "> 1931" in out and "The article doesn't answer this." in out
 
 

@@ -1,8 +1,9 @@
 from model import selection
 from model.bertpgn.prompts import Kind, Prompt
+from model.candidates import Candidate
 from model.ranker import Odds
 from model.reading import Answer, Question
-from model.selection import Candidate, select
+from model.selection import select
 
 
 def candidate(question, at, good=0.8, *, kind=Kind.PASSAGE, introductory=None, false_premise=0.0, answer=None):
