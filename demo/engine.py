@@ -21,7 +21,6 @@ from model.yesno.tally import Tally
 
 if TYPE_CHECKING:  # the page comes up before torch is imported, and ZeroGPU needs `spaces` imported first
     from model.pipeline import Pipeline
-    from model.yesno.votes import Voter
 
 Focus = Literal["broad", "facts"]
 GPU_SECONDS = 15  # what ZeroGPU reserves from the visitor's quota for one call
@@ -31,13 +30,6 @@ GPU_SECONDS = 15  # what ZeroGPU reserves from the visitor's quota for one call
 class Status:
     state: Literal["loading", "ready", "failed"]
     message: str = ""
-
-
-def voter_for(pipeline: "Pipeline") -> "Voter":
-    from model.yesno.votes import Voter
-
-    english()  # loaded now, so that no visitor waits for spaCy
-    return Voter(pipeline.reader, pipeline.folder)
 
 
 class Engine:
@@ -52,7 +44,7 @@ class Engine:
         outcome = Status("failed", "The models could not be loaded: the server's log says why.")
         try:
             self.pipeline = make_pipeline()
-            self.voter = voter_for(self.pipeline)
+            english()  # now, so that no visitor waits for spaCy
             if not SpacesConfig.zero_gpu:  # which lends no GPU outside a visitor's request
                 self.status = Status("loading", "Warming up the models.")
                 self.pipeline.suggest(samples()[0].article)
@@ -98,6 +90,6 @@ class Engine:
     def _call(self, method: str, arguments: tuple[object, ...]) -> object:
         """On ZeroGPU this runs in another process, from which only a returned error keeps its message."""
         try:
-            return getattr(self.voter if method == "tally" else self.pipeline, method)(*arguments)
+            return getattr(self.pipeline.voter if method == "tally" else self.pipeline, method)(*arguments)
         except FivewsError as error:
             return FivewsError(str(error))

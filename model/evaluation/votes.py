@@ -119,9 +119,8 @@ def reply_rows(voter: Voter, path: Path, most: int) -> Iterator[Row]:
 
 
 def table(pipeline: Pipeline, data: Path, first: int | None) -> list[Row]:
-    voter = Voter(pipeline.reader, pipeline.folder)
-    rows = list(news_rows(voter, data, first))
+    rows = list(news_rows(pipeline.voter, data, first))
     for name in ("twitter-yn", "circa"):
-        rows += reply_rows(voter, data / "yesno" / f"{name}.jsonl.gz", first or REPLIES)
+        rows += reply_rows(pipeline.voter, data / "yesno" / f"{name}.jsonl.gz", first or REPLIES)
     columns = dict.fromkeys(column for row in rows for column in row)
     return [columns | row for row in rows]

@@ -1,6 +1,5 @@
 """`fivews train --only votes`: the relevance model, then each method's linear SVM and threshold."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,14 +16,12 @@ from tqdm import tqdm
 
 from model.article import Article, Span, overlap
 from model.bertjoint.reader import Reader
-from model.devices import fastest_format, find_device
 from model.passages import spread
 from model.segment import make_article
 from model.training.datasets import news_questions, read_rows
-from model.training.jobs import Job
-from model.weights import SHIPPED, load_reader
+from model.training.jobs import Job, trained_reader
 from model.words import content_stems
-from model.yesno.entailment import entailment_beside
+from model.yesno.entailment import Entailment
 from model.yesno.fitted import Fitted
 from model.yesno.hearing import Hearing, Models
 from model.yesno.methods import METHODS, SHIPPED_METHOD
@@ -113,7 +110,7 @@ def stacked(parts: Sequence[Features]) -> Features:
 
 
 def fit(reader: Reader, data: Path) -> Fitted:
-    models, labels, relevances = Models(fit_relevance(data), reader, entailment_beside(reader)), [], []
+    models, labels, relevances = Models(fit_relevance(data), reader, Entailment(reader)), [], []
     features: dict[str, list[Features]] = {method: [] for method in METHODS}
     for poll in tqdm(with_off_topic(spread(list(polls(data, "train")), QUESTIONS)), unit=" questions", disable=None):
         hearing = Hearing(models, poll.question, poll.article)
@@ -128,12 +125,6 @@ def fit(reader: Reader, data: Path) -> Fitted:
 
 
 def train_votes(job: Job) -> dict[str, Any]:
-    """Fit to the reader in `job.out`, which first gets whatever it lacks of a complete weights folder."""
-    device, out = find_device(job.device), job.out
-    out.mkdir(parents=True, exist_ok=True)
-    for file in (job.start or SHIPPED).iterdir():
-        if not (out / file.name).exists():
-            shutil.copyfile(file, out / file.name)
-    fitted = fit(Reader(load_reader(out), device, fastest_format(device)), job.data)
-    fitted.save(out)
+    fitted = fit(trained_reader(job), job.data)
+    fitted.save(job.out)
     return {"questions": QUESTIONS, "threshold": round(fitted.rules[SHIPPED_METHOD].threshold, 3)}

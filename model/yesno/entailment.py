@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from hashlib import sha256
 
 import torch
@@ -11,6 +10,7 @@ from torch import nn
 from model.backbone import load_bert, load_checkpoint, load_tokenizer
 from model.bertjoint.reader import Reader
 from model.bertjoint.windows import CLS, PAD, SEP, WINDOW_TOKENS
+from model.devices import ready_to_run
 from model.tokens import Tokens, padded
 from model.yesno.detector import VERBS
 from model.yesno.relevance import Floats
@@ -28,14 +28,15 @@ def as_statement(question: str) -> str:
 
 
 class Entailment:
-    def __init__(self, device: torch.device, dtype: torch.dtype) -> None:
-        self.device, self.tokenizer = device, load_tokenizer(BACKBONE)
-        self.bert = load_bert(BACKBONE, LAYERS).eval().to(device, dtype)
+    def __init__(self, beside: Reader) -> None:
+        """On the reader's device and in its number format."""
+        self.device, self.tokenizer, self.bert = beside.device, load_tokenizer(BACKBONE), load_bert(BACKBONE, LAYERS)
+        ready_to_run(self.bert, self.device, beside.network.span.weight.dtype)
         width, checkpoint = self.bert.shape.width, load_checkpoint(BACKBONE)
         self.head = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 3))
         for layer, name in ((self.head[0], "dense"), (self.head[2], "out_proj")):
             layer.load_state_dict({part: checkpoint[f"classifier.{name}.{part}"] for part in ("weight", "bias")})
-        self.head.to(device)
+        self.head.to(self.device)
         self.digest = sha256(checkpoint["classifier.dense.weight"].numpy().tobytes()).hexdigest()  # retraining shows
 
     @torch.inference_mode()
@@ -50,9 +51,3 @@ class Entailment:
             states, _ = self.bert(self.bert.embed(ids, positions, self.bert.types.weight[0]), ids != PAD)
             found[batch] = self.head(states[:, 0].float()).cpu()
         return found[:, YES_NO_NEITHER].numpy()
-
-
-@cache
-def entailment_beside(reader: Reader) -> Entailment:
-    """On the same device and in the same format, and loaded once however many share the reader."""
-    return Entailment(reader.device, reader.network.span.weight.dtype)

@@ -31,7 +31,6 @@ class Hearing:
         self.texts = [article.slice(passage) for passage in self.passages]
         self.by_words, self.by_topics = models.relevance.parts(question, self.texts).T
         self.relevance = (self.by_words + self.by_topics) / 2
-        self.nearby = np.maximum(np.r_[0, self.relevance[:-1]], np.r_[self.relevance[1:], 0])
         windower = models.reader.windower(article)
         pieces = (windower.tokens.within(passage)[:WINDOW_TOKENS] for passage in self.passages)
         self.windows = [windower.window(question, text, headline=False) for text in pieces]
@@ -39,7 +38,8 @@ class Hearing:
 
     def most_relevant(self, tokens: int) -> list[int]:
         """The passages that the networks can get through in that many tokens, in the article's order."""
-        ranked = np.argsort(-(self.relevance + NEIGHBOURS_SHARE * self.nearby), kind="stable")
+        nearby = np.maximum(np.r_[0, self.relevance[:-1]], np.r_[self.relevance[1:], 0])
+        ranked = np.argsort(-(self.relevance + NEIGHBOURS_SHARE * nearby), kind="stable")
         spent = NETWORKS * np.cumsum([len(self.windows[i].ids) for i in ranked])
         return sorted(int(i) for i in ranked[spent <= tokens] if self.windows[i].text)
 

@@ -8,6 +8,9 @@ import numpy as np
 from model.yesno.features import opinion
 from model.yesno.hearing import Hearing
 from model.yesno.rule import Features
+from model.yesno.words import NEGATIONS, plain_words
+
+LEAST_RELEVANCE = 0.05
 
 
 def paper_features(hearing: Hearing, chosen: list[int]) -> Features:
@@ -17,16 +20,25 @@ def paper_features(hearing: Hearing, chosen: list[int]) -> Features:
 
 
 def network_features(hearing: Hearing, chosen: list[int], networks: int) -> Features:
-    yes, no, neither = np.moveaxis(hearing.logits(chosen)[:, :networks], -1, 0)
-    each = np.ones(len(chosen))
-    lean = [paper_features(hearing, chosen).lean, yes - no, each]
+    """The reader is the better judge of whether a passage takes a side, and the entailment model of which."""
+    logits = hearing.logits(chosen)[:, :networks]
+    yes, no, neither = np.moveaxis(logits, -1, 0)  # each [chosen, networks]
+    p_yes, p_no, _ = np.moveaxis(np.exp(logits - np.logaddexp.reduce(logits, -1, keepdims=True)), -1, 0)
+    takes_side = (np.logaddexp(yes, no) - neither)[:, 0]
+    by_words, each = hearing.by_words[chosen], np.ones(len(chosen))
+    # Most articles lean one way, so their most telling passages say something of the rest.
+    telling = (by_words + LEAST_RELEVANCE) / (1 + np.exp(-takes_side))
+    article_lean = np.outer(each, np.average(yes - no, 0, telling))
+    lean = [paper_features(hearing, chosen).lean, yes - no, p_yes - p_no, article_lean, each]
     stake = [
-        np.logaddexp(yes, no) - neither,
-        hearing.by_words[chosen],
+        takes_side,
+        each * takes_side.mean(),
+        p_yes,
+        by_words,
         hearing.by_topics[chosen],
-        hearing.nearby[chosen],
         each * np.sqrt(hearing.by_words.max()),  # whether the article is about the question at all
         np.log([len(hearing.texts[i].split()) for i in chosen]),
+        [bool(NEGATIONS.intersection(plain_words(hearing.texts[i]))) for i in chosen],
     ]
     return Features(np.column_stack(lean), np.column_stack(stake))
 

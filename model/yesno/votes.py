@@ -11,7 +11,7 @@ from model.errors import FivewsError
 from model.language import require_readable
 from model.segment import clean_question
 from model.yesno.detector import require_yes_no
-from model.yesno.entailment import BACKBONE, entailment_beside
+from model.yesno.entailment import BACKBONE, Entailment
 from model.yesno.fitted import VOTES_FILE, Fitted
 from model.yesno.hearing import Hearing, Models
 from model.yesno.methods import METHODS, SHIPPED_METHOD
@@ -21,7 +21,7 @@ from model.yesno.tally import Tally, Vote
 
 TALLY_TOKENS = 3500  # for each article: what a reading gives the reader
 GLANCE_TOKENS = 1200  # for a question that is only a candidate
-CLEAR_SCORE = 0.3
+CLEAR_SCORE = 0.2
 Place = tuple[int, int]  # an article's index, and the start of a passage in it
 
 
@@ -29,7 +29,7 @@ class Voter:
     def __init__(self, reader: Reader, folder: Path) -> None:
         """The first time, this downloads the entailment model."""
         self.fitted = Fitted.load(folder)
-        self.models = Models(self.fitted.relevance, reader, entailment_beside(reader))
+        self.models = Models(self.fitted.relevance, reader, Entailment(reader))
         if self.models.entailment.digest != self.fitted.entailment_digest:
             raise FivewsError(
                 f"The model {BACKBONE} is not the version that {VOTES_FILE} was fitted to: "
@@ -49,13 +49,10 @@ class Voter:
         votes: list[Vote] = []
         read = passages = 0
         for source, hearing in enumerate(hearings):
-            chosen, fresh = hearing.most_relevant(TALLY_TOKENS), []
-            for index in chosen:
-                place = source, hearing.passages[index][0]
-                carriers[first := seen.first_with(hearing.texts[index], place)].add(source)
-                if first == place:
-                    fresh.append(index)
-            votes += self.votes(hearing, fresh, source, method)
+            chosen = hearing.most_relevant(TALLY_TOKENS)
+            for index in chosen:  # with a vote or not, so that a copy can't add one
+                carriers[seen.first_with(hearing.texts[index], (source, hearing.passages[index][0]))].add(source)
+            votes += (v for v in self.votes(hearing, chosen, source, method) if (source, v.passage[0]) in carriers)
             read, passages = read + len(chosen), passages + len(hearing.passages)
         credited = (replace(v, repeated_in=tuple(sorted(carriers[v.source, v.passage[0]] - {v.source}))) for v in votes)
         return Tally(hearings[0].question, tuple(joined(credited, [h.article for h in hearings])), read, passages)
@@ -70,7 +67,7 @@ class Voter:
         self, hearing: Hearing, chosen: list[int], source: int = 0, method: str = SHIPPED_METHOD
     ) -> Iterator[Vote]:
         """A passage that neither takes a side nor bears on the question has no vote."""
-        if not chosen:
+        if not (chosen and hearing.by_words.any()):  # an article with none of the question's words is on another story
             return
         rule, features = self.fitted.rules[method], METHODS[method](hearing, chosen)
         for index, side, score in zip(chosen, rule.sides(features), rule.scores(features), strict=True):

@@ -115,10 +115,10 @@ def test_the_tally_is_accessible(new_page, server, open_saved, tallied, assert_a
     assert_accessible(page)
 
 
-def test_a_typed_question_is_tallied_and_articles_are_added_and_removed(live, engine, brief, dispute):
+def test_a_typed_question_is_tallied_and_articles_are_added_and_removed(live, pipeline, brief, dispute):
     articles = [make_article(brief), make_article(dispute)]
     ask(live, QUESTION)
-    expect_votes(live, engine.voter.tally(QUESTION, articles[:1]))
+    expect_votes(live, pipeline.voter.tally(QUESTION, articles[:1]))
     live.click("#add-article")
     for typed, said in (("Too short.", "whole article"), (brief, "already counted")):
         live.fill("#adding-source", typed)
@@ -128,18 +128,18 @@ def test_a_typed_question_is_tallied_and_articles_are_added_and_removed(live, en
     live.fill("#adding-source", dispute)
     live.keyboard.press("Enter")
     expect(live.locator("cite").first).to_be_visible()
-    expect_votes(live, engine.voter.tally(QUESTION, articles))
+    expect_votes(live, pipeline.voter.tally(QUESTION, articles))
     expect(live.locator("#add-article")).to_be_focused()
     live.get_by_role("button", name="Remove [2] Added article").click()
     expect(live.locator("cite")).to_have_count(0)
-    expect_votes(live, engine.voter.tally(QUESTION, articles[:1]))
+    expect_votes(live, pipeline.voter.tally(QUESTION, articles[:1]))
 
     ask(live, "Do penguins enjoy opera?")
     expect(live.locator(".tally")).to_contain_text("No passage takes a side on this.")
     expect(live.locator("mark, .bar")).to_have_count(0)
 
 
-def test_a_suggested_question_is_tallied_and_a_failed_count_can_be_tried_again(page, open_saved, saved, engine):
+def test_a_suggested_question_is_tallied_and_a_failed_count_can_be_tried_again(page, open_saved, saved, pipeline):
     saved["questions"][3]["yes_no"] = True
     page.route("**/page/votes", lambda route: route.abort())
     open_saved(page, saved).click('button[data-question="3"]')
@@ -148,4 +148,4 @@ def test_a_suggested_question_is_tallied_and_a_failed_count_can_be_tried_again(p
     page.click("text=Try again")
     expect(page.locator(".tally .bar")).to_be_visible()
     article = make_article(saved["text"], saved["title"])
-    expect_votes(page, engine.voter.tally(saved["questions"][3]["question"], [article]))
+    expect_votes(page, pipeline.voter.tally(saved["questions"][3]["question"], [article]))

@@ -47,8 +47,8 @@ def count(brief, dispute):
 
 
 @pytest.fixture(scope="module")
-def assert_tally(engine, count):
-    tally = engine.voter.tally(count["question"], [make_article(text) for text in count["sources"]])
+def assert_tally(pipeline, count):
+    tally = pipeline.voter.tally(count["question"], [make_article(text) for text in count["sources"]])
 
     def check(row):
         assert row["questions"] == [tally.as_json(["text 1", "text 2"])]

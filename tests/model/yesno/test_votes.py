@@ -7,14 +7,14 @@ from model.evaluation.votes import news_figures
 from model.segment import make_article
 from model.training.votes import Poll
 from model.yesno.tally import Vote
-from model.yesno.votes import TALLY_TOKENS, Voter
+from model.yesno.votes import TALLY_TOKENS
 
 QUESTION = "Is the ferry safe?"
 
 
 @pytest.fixture(scope="module")
 def voter(pipeline):
-    return Voter(pipeline.reader, pipeline.folder)
+    return pipeline.voter
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +46,10 @@ def test_wire_copy_counts_once_and_names_who_else_carries_it(voter, article, dis
 
 def test_a_long_article_is_read_where_it_is_relevant_and_says_so(voter, dispute, monkeypatch):
     filler = [f"Stall {n} at the market sold {n + 7} baskets of plums and {3 * n} jars of honey." for n in range(400)]
-    look, lengths = voter.reader.look, []
-    monkeypatch.setattr(voter.reader, "look", lambda ws: lengths.extend(len(w.ids) for w in ws) or look(ws))
+    look, lengths = voter.models.reader.look, []
+    monkeypatch.setattr(voter.models.reader, "look", lambda ws: lengths.extend(len(w.ids) for w in ws) or look(ws))
     tally = voter.tally(QUESTION, [make_article("\n".join([*filler, dispute]))])
-    assert sum(lengths) <= TALLY_TOKENS
+    assert 2 * sum(lengths) <= TALLY_TOKENS
     assert tally.passages_read < tally.passages == 404
     assert [vote.text for vote in tally.votes] == dispute.split("\n\n")[:3]
 
