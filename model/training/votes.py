@@ -34,6 +34,7 @@ STEMS, TOPICS = 6000, 64
 SMOOTHING = 30  # keeps a rare word's few pairings from making a topic
 QUESTIONS = 300  # plenty for some twenty weights, and the networks' pass over them is most of the time
 OFF_TOPIC_EVERY = 8
+TOSS_UPS = 0.05  # the share of the passages with a side whose lean is too slight to trust
 UNLISTED = ""  # the label of a passage that the file doesn't list, which therefore takes no side
 
 
@@ -96,7 +97,8 @@ def fit_rule(features: Features, labels: NDArray[np.str_]) -> Rule:
     sided = np.isin(labels, ("yes", "no"))
     rule = Rule(svm_weights(features.lean[sided], labels[sided] == "yes", intercept=False), [1.0], 0.0)
     if features.stake.size:
-        rule = replace(rule, stake=svm_weights(rule.stakes(features), sided, intercept=True))
+        least_lean = float(np.quantile(abs(rule.scores(features))[sided], TOSS_UPS))
+        rule = replace(rule, stake=svm_weights(rule.stakes(features), sided, intercept=True), least_lean=least_lean)
     listed = labels != UNLISTED
     thresholds = np.quantile(rule.strengths(features), np.linspace(0, 1, 50, endpoint=False))
     rules = [replace(rule, threshold=float(threshold)) for threshold in thresholds]

@@ -21,9 +21,16 @@ YES_NO_NEITHER = [1, 0, 2]  # its labels are contradiction, entailment and neutr
 OPENING_VERB = re.compile(rf"(^\W*|[,:;.] )(?:{'|'.join(sorted(VERBS))}|ca|wo)(?:n['’]?t|not)? ", re.IGNORECASE)
 
 
+def asks_for_opinion(question: str) -> bool:
+    opening = OPENING_VERB.search(question)
+    return bool(opening and "should" in opening[0].lower())
+
+
 def as_statement(question: str) -> str:
     """The question without its opening verb. The model forgives the grammar, but not a question left as it is."""
     statement = OPENING_VERB.sub(r"\1", question, count=1).rstrip("?!. ")
+    if asks_for_opinion(question):  # no passage entails "The city close the road", but one can show support
+        statement = f"They support the idea that {statement}"
     return f"{statement[:1].upper()}{statement[1:]}."
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from model.yesno.entailment import asks_for_opinion
 from model.yesno.features import opinion
 from model.yesno.hearing import Hearing
 from model.yesno.rule import Features
@@ -29,7 +30,8 @@ def network_features(hearing: Hearing, chosen: list[int], networks: int) -> Feat
     # Most articles lean one way, so their most telling passages say something of the rest.
     telling = (by_words + LEAST_RELEVANCE) / (1 + np.exp(-takes_side))
     article_lean = np.outer(each, np.average(yes - no, 0, telling))
-    lean = [paper_features(hearing, chosen).lean, yes - no, p_yes - p_no, article_lean, each]
+    is_opinion = each * asks_for_opinion(hearing.question)  # its statement is worded, and so scored, differently
+    lean = [paper_features(hearing, chosen).lean, yes - no, p_yes - p_no, article_lean, is_opinion, each]
     stake = [
         takes_side,
         each * takes_side.mean(),

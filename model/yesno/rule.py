@@ -21,6 +21,7 @@ class Rule:
     lean: list[float]
     stake: list[float]  # for |F|, then for each stake feature
     threshold: float
+    least_lean: float = 0.0  # however much is at stake, a smaller |F| is a toss-up
 
     def scores(self, features: Features) -> Floats:
         return features.lean @ self.lean
@@ -32,5 +33,6 @@ class Rule:
         return self.stakes(features) @ self.stake
 
     def sides(self, features: Features) -> list[Side]:
-        pairs = zip(self.scores(features), self.strengths(features), strict=True)
-        return ["neutral" if strength <= self.threshold else "yes" if score > 0 else "no" for score, strength in pairs]
+        scores = self.scores(features)
+        is_sided = (self.strengths(features) > self.threshold) & (abs(scores) > self.least_lean)
+        return np.where(is_sided, np.where(scores > 0, "yes", "no"), "neutral").tolist()

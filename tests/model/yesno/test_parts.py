@@ -9,6 +9,7 @@ from model.segment import make_article
 from model.training.votes import fit_rule
 from model.weights import SHIPPED
 from model.yesno.disputes import dispute_prompts
+from model.yesno.entailment import as_statement
 from model.yesno.features import extended_sentiment, opinion, position, sentiment, yes_no
 from model.yesno.fitted import Fitted
 from model.yesno.passages import voting_passages
@@ -54,6 +55,18 @@ def test_the_papers_rule_learns_its_weights_and_a_threshold_for_no_vote():
     noise = np.random.default_rng(0).normal(size=100)
     features = Features(np.column_stack([[-2, 2, 0.1, -0.1] * 25, noise]), np.empty((100, 0)))
     assert fit_rule(features, labels).sides(features) == labels.tolist()
+
+
+@pytest.mark.parametrize(
+    ("question", "statement"),
+    [
+        ("won’t the shops close", "The shops close."),
+        ("After the vote, did the mayor resign?", "After the vote, the mayor resign."),
+        ("Should the town close the quay?", "They support the idea that the town close the quay."),
+    ],
+)
+def test_a_question_loses_its_opening_verb(question, statement):
+    assert as_statement(question) == statement
 
 
 def test_a_quotation_stays_with_its_speaker():
