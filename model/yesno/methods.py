@@ -11,8 +11,6 @@ from model.yesno.hearing import Hearing
 from model.yesno.rule import Features
 from model.yesno.words import NEGATIONS, plain_words
 
-LEAST_RELEVANCE = 0.05
-
 
 def paper_features(hearing: Hearing, chosen: list[int]) -> Features:
     relevance, question, article = hearing.models.relevance, hearing.question, hearing.article
@@ -27,11 +25,10 @@ def network_features(hearing: Hearing, chosen: list[int], networks: int) -> Feat
     p_yes, p_no, _ = np.moveaxis(np.exp(logits - np.logaddexp.reduce(logits, -1, keepdims=True)), -1, 0)
     takes_side = (np.logaddexp(yes, no) - neither)[:, 0]
     by_words, each = hearing.by_words[chosen], np.ones(len(chosen))
-    # Most articles lean one way, so their most telling passages say something of the rest.
-    telling = (by_words + LEAST_RELEVANCE) / (1 + np.exp(-takes_side))
-    article_lean = np.outer(each, np.average(yes - no, 0, telling))
+    # The entailment model finds a contradiction in any unrelated passage, so a relevant one counts for more.
+    relevant_lean = (p_yes - p_no) * np.sqrt(by_words)[:, None]
     is_opinion = each * asks_for_opinion(hearing.question)  # its statement is worded, and so scored, differently
-    lean = [paper_features(hearing, chosen).lean, yes - no, p_yes - p_no, article_lean, is_opinion, each]
+    lean = [paper_features(hearing, chosen).lean, yes - no, relevant_lean, is_opinion, each]
     stake = [
         takes_side,
         each * takes_side.mean(),
