@@ -9,12 +9,13 @@ import gradio as gr
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, ValidationError
 
-from demo.engine import Engine, Focus
+from demo.engine import Engine
 from demo.intake.sources import article_from_input
 from demo.results import result_row, votes_row
 from model.article import Article
 from model.errors import FivewsError
 from model.language import require_readable
+from model.reading import Focus
 
 DEFAULT_COUNT = 8
 MAX_COUNT = 50

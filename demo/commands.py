@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from demo import terminal
 from demo.intake.sources import Failure, Item, read_sources
 from demo.results import result_row, votes_row
+from demo.terminal import Row
 from model.errors import FivewsError
 from model.language import require_readable
 from model.reading import Reading
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from model.pipeline import Pipeline
 
 Command = Callable[[Namespace], int]
-Row = dict[str, Any]
 TRAINED = ("generator", "reader", "ranker", "votes")
 EVALUATED = ("answers", "detector", "votes")
 

@@ -15,14 +15,13 @@ from demo.lanes import BusyError, Lane, Timed
 from demo.samples import samples
 from model.article import Article, Span
 from model.errors import FivewsError
-from model.reading import Question, Reading
+from model.reading import Focus, Question, Reading
 from model.yesno.detector import english
 from model.yesno.tally import Tally
 
 if TYPE_CHECKING:  # the page comes up before torch is imported, and ZeroGPU needs `spaces` imported first
     from model.pipeline import Pipeline
 
-Focus = Literal["broad", "facts"]
 GPU_SECONDS = 15  # what ZeroGPU reserves from the visitor's quota for one call
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from model import passages, weights
 from model.article import Article, Span
@@ -14,14 +13,14 @@ from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.language import require_readable
 from model.ranker import Ranker
-from model.reading import Question, Reading
+from model.reading import Focus, Question, Reading
 from model.segment import clean_question
 from model.selection import select
 from model.stopwatch import stage
 from model.yesno.disputes import dispute_prompts
+from model.yesno.side import with_side_checked
 from model.yesno.votes import Voter
 
-Focus = Literal["broad", "facts"]
 DISPUTE_PLACE = 5  # after the introductory questions
 
 
@@ -51,11 +50,12 @@ class Pipeline:
         """The article's answer to each question, in their order."""
         require_readable(article)
         windower, everywhere = self.reader.windower(article), (0, len(article.text))
-        # One at a time, so that not even rounding depends on which other questions were asked.
-        answers = (
-            answered(question, self.reader.read(windower, [(question, everywhere)])[0], windower)
-            for question in map(clean_question, questions)
-        )
+        answers = []
+        for question in map(clean_question, questions):  # singly, so that not even rounding depends on the others
+            (evidence,) = self.reader.read(windower, [(question, everywhere)])
+            answers.append(
+                with_side_checked(answered(question, evidence, windower), evidence, self.voter.models.entailment)
+            )
         return Reading(article, tuple(answers))
 
     def about(self, article: Article, span: Span) -> Question:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from model.article import Article, Span
 
+Focus = Literal["broad", "facts"]
 AnswerKind = Literal["long", "short", "yes", "no", "none"]
 
 

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from demo.api import DEFAULT_COUNT, MAX_SOURCES
-from demo.engine import Engine, Focus, Status
+from demo.engine import Engine, Status
 from demo.intake.sources import article_from_file, article_from_input
 from demo.page.document import WEB, export_shell, live_page
 from demo.page.payloads import article_json, question_json, reading_json
@@ -20,6 +20,7 @@ from demo.samples import samples
 from model.article import Article, Span
 from model.errors import FivewsError
 from model.language import require_readable
+from model.reading import Focus
 from model.segment import make_article
 
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from model.article import Article, Span
+from model.article import Article, Span, overlap
 from model.errors import FivewsError
+
+UNLISTED_EVERY = 5
 
 
 @dataclass(frozen=True)
@@ -51,18 +53,21 @@ def news_questions(folder: Path, split: str) -> list[Labelled]:
     ]
 
 
+def vote_labels(asked: dict[str, Any], article: Article) -> list[Label]:
+    """A neutral passage has the kind `none`, and keeps its place. So do a few sentences that have no vote."""
+    listed = [
+        (vote["vote"].replace("neutral", "none"), (vote["passage"][0], vote["passage"][1])) for vote in asked["votes"]
+    ]
+    unlisted = [span for span in article.sentences if not any(overlap(span, passage) for _, passage in listed)]
+    votes = [*listed, *(("none", span) for span in unlisted[1::UNLISTED_EVERY])]
+    return [Label(kind, asked["question"], passage) for kind, passage in votes]
+
+
 def news_votes(folder: Path, split: str) -> list[Labelled]:
-    """A neutral passage has the kind `none`, and keeps its place."""
+    rows = ((row, labelled_article(row)) for row in read_rows(folder / "news" / f"votes.{split}.jsonl.gz"))
     return [
-        Labelled(
-            labelled_article(row),
-            tuple(
-                Label(vote["vote"].replace("neutral", "none"), q["question"], as_span(vote["passage"]))
-                for q in row["questions"]
-                for vote in q["votes"]
-            ),
-        )
-        for row in read_rows(folder / "news" / f"votes.{split}.jsonl.gz")
+        Labelled(article, tuple(label for asked in row["questions"] for label in vote_labels(asked, article)))
+        for row, article in rows
     ]
 
 

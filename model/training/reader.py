@@ -177,7 +177,7 @@ class ReaderRecipe:
         self.tokenizer = load_tokenizer(network.config.backbone)
         self.sets: list[tuple[Sequence[Labelled | Judged], Maker, float]] = [
             (news_questions(folder, "train"), news_examples, 0.86),
-            (news_votes(folder, "train"), vote_examples, 0.07),
+            (news_votes(folder, "train"), vote_examples, 0.2),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
             (judged, judged_examples, 1.2),

@@ -67,6 +67,7 @@ def test_quick_facts_are_mostly_short_answers(pipeline, readings):
         ("Who is the mayor of Orrin?", "short", "Lena Voskuijlen"),
         ("Why are shop owners worried?", "long", "lose customers"),
         ("Did Orrin close its bridge?", "yes", "closed its only bridge"),
+        ("will the ferry charge a fare", "no", "free ferry"),
         ("Who won the tennis final?", "none", ""),
     ],
 )
