@@ -8,6 +8,7 @@ from model.article import Article
 from model.bertjoint.reader import Reader, answered
 from model.bertpgn.generator import Draft
 from model.bertpgn.prompts import Prompt
+from model.grounding import Grounding
 from model.passages import neighbourhood
 from model.ranker import Features, Odds, Ranker, answer_features, glance_features
 from model.reading import Question
@@ -30,9 +31,9 @@ def shortlist(
     distinct: dict[str, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.trace.score):
         distinct.setdefault(draft.question, draft)
-    rated = []
+    grounding, rated = Grounding(article), []
     for draft, marks in zip(distinct.values(), reader.glance(list(distinct)), strict=True):
-        known = glance_features(article, draft.question, draft.prompt, draft.trace.score, marks)
+        known = glance_features(grounding, draft.question, draft.prompt, draft.trace.score, marks)
         odds = ranker.odds("glance", known)
         rated.append((odds.good + broad * odds.introductory, draft, known))
     siblings: Counter[int] = Counter()

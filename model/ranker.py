@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from model.article import Article
 from model.bertjoint.answers import Evidence, Floats
 from model.bertjoint.network import FAULTS, MARKS
 from model.bertpgn.prompts import Kind, Prompt
 from model.errors import FivewsError
+from model.grounding import Grounding
 
 FILE = "ranker.json"
 SURE = 8.0  # log-odds past this say nothing more, and would outweigh the other features
@@ -44,13 +44,14 @@ def mark_features(logits: Floats, seen: str) -> Features:
     return {f"{mark} {seen}": logit for mark, logit in marks.items()} | {f"no fault {seen}": no_fault}
 
 
-def glance_features(article: Article, question: str, prompt: Prompt, score: float, marks: Floats) -> Features:
+def glance_features(grounding: Grounding, question: str, prompt: Prompt, score: float, marks: Floats) -> Features:
     """`score` is the beam's mean log-probability."""
     return {
         **mark_features(marks, "alone"),
         "beam score": score,
+        "beam score by length": score * len(question.split()) / 10,
         "words": math.log(len(question.split())),
-        "place": math.log1p(article.sentences_in(prompt.passage).start),
+        **grounding.features(question, prompt.passage),
         **{f"kind {kind.name.lower()}": float(prompt.kind is kind) for kind in Kind},
     }
 

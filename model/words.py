@@ -11,7 +11,14 @@ FUNCTION_WORDS = frozenset(
 STEM_LETTERS = 5
 
 
-def content_stems(text: str) -> frozenset[str]:
+def stem(word: str) -> str:
     """Cut short, so that "resigned" meets "resignation"."""
-    words = re.findall(r"\w+", text.casefold())
-    return frozenset(word.removesuffix("s")[:STEM_LETTERS] for word in words if word not in FUNCTION_WORDS)
+    return word.removesuffix("s")[:STEM_LETTERS]
+
+
+def stemmed(text: str) -> list[str]:
+    return [word if word in FUNCTION_WORDS else stem(word) for word in re.findall(r"\w+", text.casefold())]
+
+
+def content_stems(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in re.findall(r"\w+", text.casefold()) if word not in FUNCTION_WORDS)

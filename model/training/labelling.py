@@ -19,7 +19,7 @@ from model.training.datasets import read_rows
 from model.training.judged import labels_file
 
 HEADLINE_DROPOUT = 0.15
-LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+\?))?")
+LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+))?")
 
 
 def drafts_to_judge(pipeline: Pipeline, article: Article) -> list[Draft]:

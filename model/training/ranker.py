@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from model.bertjoint.reader import Reader
 from model.errors import FivewsError
+from model.grounding import Grounding
 from model.passages import neighbourhood
 from model.ranker import FILE, Features, answer_features, glance_features
 from model.training.jobs import Job, trained_reader
@@ -24,8 +25,9 @@ def described(reader: Reader, row: Judged) -> Iterator[dict[str, Features]]:
     """What each pass knows of each question."""
     asked = [(verdict.question, neighbourhood(row.article, verdict.prompt)) for verdict in row.labels]
     glances, read = reader.glance([question for question, _ in asked]), reader.read(reader.windower(row.article), asked)
+    grounding = Grounding(row.article)
     for verdict, marks, evidence in zip(row.labels, glances, read, strict=True):
-        known = glance_features(row.article, verdict.question, verdict.prompt, verdict.score, marks)
+        known = glance_features(grounding, verdict.question, verdict.prompt, verdict.score, marks)
         yield {"glance": known, "answered": known | answer_features(evidence)}
 
 

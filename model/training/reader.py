@@ -33,7 +33,7 @@ TYPES = {
 BATCH_TOKENS = 2000
 EXAMPLES_A_POOL = 1000
 CORRECTIONS_SHARE = 0.25
-BROKEN_SHARE = 0.4  # of the broken questions, to show in a window: a glance teaches them more cheaply
+BROKEN_SHARE = 0.6  # of the broken questions, to show in a window: a glance teaches them more cheaply
 IGNORED = -100
 
 
@@ -180,8 +180,8 @@ class ReaderRecipe:
             (news_votes(folder, "train"), vote_examples, 0.2),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
-            (judged, judged_examples, 1.2),
-            (judged, glance_examples, 5.0),
+            (judged, judged_examples, 2.2),
+            (judged, glance_examples, 3.5),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
 

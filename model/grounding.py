@@ -1,0 +1,35 @@
+"""How a question's words stand to the article's. The generator's senseless questions splice words that never meet."""
+
+import math
+from collections import Counter
+from statistics import fmean
+
+from model.article import Article, Span
+from model.words import content_stems, stemmed
+
+
+def runs_of_three(words: list[str]) -> list[tuple[str, ...]]:
+    return list(zip(words, words[1:], words[2:], strict=False))
+
+
+class Grounding:
+    def __init__(self, article: Article) -> None:
+        self.article = article
+        words = stemmed(f"{article.title}\n{article.text}")
+        self.counts, self.runs = Counter(words), set(runs_of_three(words))
+        self.headline = content_stems(article.title)
+        self.sentences = [self.headline, *(content_stems(article.slice(span)) for span in article.sentences)]
+
+    def features(self, question: str, passage: Span) -> dict[str, float]:
+        runs, content = runs_of_three(stemmed(question)), content_stems(question)
+        found = {stem for stem in content if stem in self.counts}
+        return {
+            "words not in the article": len(content) - len(found),
+            "words that no one sentence holds": len(found) - max(len(found & stems) for stems in self.sentences),
+            "share from the headline": len(content & self.headline) / max(len(content), 1),
+            "share in copied runs": sum(run in self.runs for run in runs) / max(len(runs), 1),
+            "new possessives": sum(run[1] == "s" and run not in self.runs for run in runs),
+            "topic frequency": fmean([math.log1p(self.counts[stem]) for stem in sorted(content)] or [0]),
+            "passage length": math.log(passage[1] - passage[0]),
+            "place": math.log1p(self.article.sentences_in(passage).start),
+        }
