@@ -64,7 +64,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--out", type=Path, default=Path("fivews-weights"), metavar="DIR", help="default: %(default)s")
     train.add_argument("--only", choices=commands.TRAINED, help="train one part (default: each in turn)")
     train.add_argument("--steps", type=positive, metavar="N", help="default: see docs/training.md")
-    train.add_argument("--rate", type=float, help="scales the learning rates (default: 1 from scratch, else 0.6)")
+    train.add_argument("--rate", type=float, help="scales the learning rates (default: see docs/training.md)")
     train.add_argument("--from-scratch", action="store_true", help="start from the backbones, not from trained weights")
 
     evaluate = command(commands.evaluate, output, models)
