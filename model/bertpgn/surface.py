@@ -13,10 +13,14 @@ from model.words import FUNCTION_WORDS
 # A name or number with all that holds it together: U.S., O'Brien, 4.6, AT&T, F-16, Jean-Pierre.
 ATOM = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:(?:[.&]|(?<=\d)[,:](?=\d)|'(?=\w{3})|(?<=\b[A-Z])-|-(?=[A-Z][a-z]))\w+)*")
 MID_SENTENCE_WORD = re.compile(r"(?<=[\w,;][ -])\w+")
+INITIAL_OF_A_NAME = re.compile(r"[A-Z]['’]\w\w")  # O'Hara, D'andre
 NEXT_NAME = re.compile(r" [A-Z][a-z]+")
 OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|.?!] |(?<!\w)')$""")
 BEFORE_NAMES = FUNCTION_WORDS | {"former", "then", "some", "last", "next", "all", "both", "other", "young", "but"}
-MISPLACED_MARK = re.compile(r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!n)'t\b|(?<!\d)%|[$£€](?!\d)|'s's|(?<![\w.)])'""")
+MISPLACED_MARK = re.compile(
+    r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!\d)%|[$£€](?!\d)"""
+    r"|(?<!n)'t\b|'s's|(?<![\w.)])'|[^sxzS]'\W"  # apostrophes that belong to no word
+)
 ENDINGS = ("", "e", "s", "es", "d", "ed", "ing")
 CLINGS_LEFT, CLINGS_RIGHT = set("?,.:;%)-/'’”*+"), set("$£€(-/“")
 CLITICS = {"s", "t", "re", "ve", "ll", "d"}
@@ -134,6 +138,8 @@ class Surface:
         text = self.article.title if word.in_headline else self.article.text
         styled = word.in_headline and self.styled_headline
         if not (word.text[0].isupper() and (styled or self.starts_a_sentence(word, text))):
+            return word.text
+        if INITIAL_OF_A_NAME.match(text, word.span[0]):
             return word.text
         following = None if styled else NEXT_NAME.match(text, word.span[1])
         if following and re.search(rf"[\w,;] {re.escape(word.text + following[0])}", self.article.text):

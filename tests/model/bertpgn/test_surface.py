@@ -47,6 +47,10 @@ def test_the_articles_casing_and_punctuation_come_back(spell, question):
     assert spell(question) == question
 
 
+def test_a_name_with_an_apostrophe_keeps_its_capital(spell):
+    assert spell("who is a'lea moss?", title="Harbor grant: A'lea Moss speaks") == "Who is A'lea Moss?"
+
+
 def test_a_capital_inside_a_plain_headline_is_kept(spell):
     assert spell("what is the blue line?", title="City opens Blue Line to riders") == "What is the Blue Line?"
 
@@ -59,6 +63,7 @@ def test_a_capital_inside_a_plain_headline_is_kept(spell):
         "what did the u. say?",
         "what did the mayor say about",
         "why did the mayor't go?",
+        "what is the harbor' grant?",
         "what% of officials met?",
         "what is the grant from, ?",
         "why did obama meet officials?",
