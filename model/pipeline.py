@@ -27,7 +27,7 @@ DISPUTE_PLACE = 5  # after the introductory questions
 class Pipeline:
     def __init__(self, folder: Path | None = None, device: str | None = None) -> None:
         """Load the weights in the folder, or the shipped ones. The first time, this downloads the backbones."""
-        self.folder = folder = folder or weights.SHIPPED
+        folder = folder or weights.SHIPPED
         self.device = find_device(device)
         dtype = fastest_format(self.device)
         self.generator = Generator(weights.load_generator(folder), self.device, dtype)
