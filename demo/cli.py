@@ -66,10 +66,15 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--steps", type=positive, metavar="N", help="default: see docs/training.md")
     train.add_argument("--rate", type=float, help="scales the learning rates (default: see docs/training.md)")
     train.add_argument("--from-scratch", action="store_true", help="start from the backbones, not from trained weights")
+    train.add_argument("--preset", choices=("news", "paper"), default="news", help="which generator (default: news)")
 
     evaluate = command(commands.evaluate, output, models)
     evaluate.add_argument("data", type=Path, metavar="DATA", help="a data folder, as docs/training.md describes")
-    evaluate.add_argument("--only", choices=commands.EVALUATED, help="make one table (default: all)")
+    evaluate.add_argument("--paper", action="store_true", help="make the paper's tables instead of the product's")
+    evaluate.add_argument("--only", choices=commands.EVALUATED + commands.FROM_THE_PAPER, help="make one table")
+    evaluate.add_argument(
+        "--out", type=Path, default=Path("fivews-figures"), metavar="DIR", help="for plots (default: %(default)s)"
+    )
     evaluate.add_argument("--first", type=positive, metavar="N", help="use only the first N articles of each file")
 
     bench = command(commands.bench, sources, models)

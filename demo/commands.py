@@ -5,6 +5,7 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -26,8 +27,9 @@ if TYPE_CHECKING:
     from model.pipeline import Pipeline
 
 Command = Callable[[Namespace], int]
-TRAINED = ("generator", "reader", "ranker", "votes")
+TRAINED = ("generator", "reader", "entailment", "ranker", "votes")
 EVALUATED = ("answers", "detector", "votes")
+FROM_THE_PAPER = ("overlap", "news-la", "correlations", "ablations")
 
 
 class ModelsUnavailable(FivewsError):
@@ -163,20 +165,29 @@ def train(arguments: Namespace) -> int:
     from model.training.votes import train_votes
     from model.weights import SHIPPED
 
-    start = None if arguments.from_scratch else arguments.weights or SHIPPED
-    for part in [arguments.only] if arguments.only else TRAINED:
-        job = Job(part, arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device)
-        record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(job)
+    paper = arguments.preset == "paper"
+    start = None if arguments.from_scratch else arguments.weights or (None if paper else SHIPPED)
+    job = Job("", arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device, paper)
+    for part in [arguments.only] if arguments.only else TRAINED[:1] if paper else TRAINED:
+        record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(replace(job, network=part))
         print_row({"trained": part, **record, "weights": str(job.out)}, arguments.json, terminal.fields)
     return 0
 
 
 def evaluate(arguments: Namespace) -> int:
     """measure the weights on a data folder's dev files"""
-    from model.evaluation import answers, votes
+    from model.evaluation import ablations, answers, news_la, overlap, votes
 
-    tables = {"answers": answers.table, "detector": votes.detector_table, "votes": votes.table}
-    for name in [arguments.only] if arguments.only else EVALUATED:
+    tables: dict[str, Callable[[Pipeline, Path, int | None], list[Row]]] = {
+        "answers": answers.table,
+        "detector": votes.detector_table,
+        "votes": votes.table,
+        "overlap": overlap.table,
+        "news-la": partial(news_la.table, out=arguments.out),
+        "correlations": news_la.correlations,
+        "ablations": partial(ablations.table, out=arguments.out),
+    }
+    for name in [arguments.only] if arguments.only else FROM_THE_PAPER if arguments.paper else EVALUATED:
         rows = tables[name](load_pipeline(arguments.weights, arguments.device), arguments.data, arguments.first)
         print_row({"table": name, "rows": rows}, arguments.json, terminal.table)
     return 0

@@ -92,6 +92,15 @@ class Bert(nn.Module):
         bert.load_state_dict({key: tensor.float().clone() for key, tensor in state.items()}, assign=True)
         return bert
 
+    @torch.no_grad()
+    def forget(self) -> None:
+        """Back to BERT's state before pretraining."""
+        for name, parameter in self.named_parameters():
+            if parameter.ndim == 2:
+                parameter.normal_(std=0.02)
+            else:
+                parameter.fill_(name.endswith("norm.weight"))
+
     def embed(self, ids: Tensor, positions: Tensor, extra: Tensor) -> Tensor:
         x = self.norm(self.words(ids) + self.positions(positions) + extra)
         device = x.device.type

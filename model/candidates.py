@@ -25,15 +25,15 @@ class Candidate:
 
 
 def shortlist(
-    reader: Reader, ranker: Ranker, article: Article, drafts: Sequence[Draft], *, broad: bool = True
+    ranker: Ranker, article: Article, drafts: Sequence[Draft], most: int, *, broad: bool = True
 ) -> list[tuple[Draft, Features]]:
     """The distinct drafts most worth reading for, each with what a glance showed."""
     distinct: dict[str, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.trace.score):
         distinct.setdefault(draft.question, draft)
     grounding, rated = Grounding(article), []
-    for draft, marks in zip(distinct.values(), reader.glance(list(distinct)), strict=True):
-        known = glance_features(grounding, draft.question, draft.prompt, draft.trace.score, marks)
+    for draft in distinct.values():
+        known = glance_features(grounding, draft)
         odds = ranker.odds("glance", known)
         rated.append((odds.good + broad * odds.introductory, draft, known))
     siblings: Counter[int] = Counter()
@@ -42,13 +42,13 @@ def shortlist(
         place = draft.trace.written_for[0]
         discounted.append((promise * SIBLING_DISCOUNT ** siblings[place], draft, known))
         siblings[place] += 1
-    return [(draft, known) for _, draft, known in sorted(discounted, key=lambda entry: -entry[0])[:MOST_READ]]
+    return [(draft, known) for _, draft, known in sorted(discounted, key=lambda entry: -entry[0])[:most]]
 
 
 def candidates(
     reader: Reader, ranker: Ranker, article: Article, drafts: Sequence[Draft], *, broad: bool = True
 ) -> list[Candidate]:
-    listed, windower = shortlist(reader, ranker, article, drafts, broad=broad), reader.windower(article)
+    listed, windower = shortlist(ranker, article, drafts, MOST_READ, broad=broad), reader.windower(article)
     read = reader.read(windower, [(draft.question, neighbourhood(article, draft.prompt)) for draft, _ in listed])
     return [
         Candidate(

@@ -8,7 +8,7 @@ from model.article import Article, Span
 from model.bertpgn.prompts import Kind, Prompt
 
 T = TypeVar("T")
-MOST_PASSAGES = 28
+MOST_PASSAGES = 20
 FEWEST_PASSAGES = 16  # a brief has fewer, so its passages are asked about again with another first word
 PASSAGE_WORDS = 35
 MOST_SENTENCES = 3
@@ -50,10 +50,10 @@ def broad_prompts(article: Article) -> list[Prompt]:
     starts = prose_sentences(article)
     opening_passages = [passage_from(article, first, 2 * PASSAGE_WORDS) for first in starts[:4]]
     prompts = [Prompt(Kind.INTRO, passage) for passage in opening_passages]
-    prompts += [Prompt(Kind.INTRO, opening_passages[0], opening=word) for word in OPENINGS]
+    prompts += [Prompt(Kind.INTRO, opening_passages[0], openings=(word,)) for word in OPENINGS]
     passages = [passage_from(article, first) for first in spread(starts, MOST_PASSAGES)]
     prompts += [Prompt(Kind.PASSAGE, passage) for passage in passages]
-    again = [Prompt(Kind.PASSAGE, passage, opening=word) for word in OPENINGS for passage in passages]
+    again = [Prompt(Kind.PASSAGE, passage, openings=(word,)) for word in OPENINGS for passage in passages]
     return prompts + spread(again, max(FEWEST_PASSAGES - len(passages), 0))
 
 
@@ -79,4 +79,4 @@ def prompts_about(article: Article, span: Span) -> list[Prompt]:
     words, passage_words = (len(article.slice(part).split()) for part in (span, passage))
     if words <= 8 and words < passage_words:
         return [Prompt(Kind.SHORT, passage, span)]
-    return [Prompt(Kind.PASSAGE, passage, opening=word) for word in ("", *OPENINGS)]
+    return [Prompt(Kind.PASSAGE, passage), *(Prompt(Kind.PASSAGE, passage, openings=(word,)) for word in OPENINGS)]

@@ -21,6 +21,7 @@ from model.yesno.disputes import dispute_prompts
 from model.yesno.side import with_side_checked
 from model.yesno.votes import Voter
 
+HOPELESS = -8.0  # a draft's log-probability; less likely ones are hardly ever good
 DISPUTE_PLACE = 5  # after the introductory questions
 
 
@@ -78,11 +79,11 @@ class Pipeline:
         return Reading(article, tuple(c.question for c in sorted(found, key=lambda c: c.prompt.passage)))
 
     def candidates(self, article: Article, prompts: Sequence[Prompt], *, broad: bool = True) -> list[Candidate]:
-        drafts = [draft for beams in self.generator.write(article, prompts) for draft in beams]
+        drafts = [draft for beams in self.generator.write(article, prompts, HOPELESS) for draft in beams]
         return candidates(self.reader, self.ranker, article, drafts, broad=broad)
 
 
 def reading_prompts(article: Article, *, broad: bool) -> list[Prompt]:
     if broad:
-        return [*passages.broad_prompts(article), *passages.fact_prompts(article, 4), *dispute_prompts(article)]
+        return [*passages.broad_prompts(article), *passages.fact_prompts(article, 3), *dispute_prompts(article)]
     return passages.fact_prompts(article, passages.MOST_PASSAGES)

@@ -1,19 +1,21 @@
 """How likely an editor is to pass a question: logistic models on what the generator and the reader made of it.
 
-It judges twice: every draft at a glance, from the question alone, and the best of those once the reader has answered.
+It judges twice: every draft at a glance, by the generator's critic, and the best of those once the reader has answered.
 """
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from model.bertjoint.answers import Evidence, Floats
-from model.bertjoint.network import FAULTS, MARKS
-from model.bertpgn.prompts import Kind, Prompt
+from model.bertjoint.answers import Evidence
+from model.bertpgn.generator import Draft
+from model.bertpgn.prompts import Kind
 from model.errors import FivewsError
 from model.grounding import Grounding
+from model.marks import FAULTS, MARKS
 
 FILE = "ranker.json"
 SURE = 8.0  # log-odds past this say nothing more, and would outweigh the other features
@@ -38,16 +40,16 @@ def sigmoid(x: float) -> float:
     return 0.5 + math.tanh(x / 2) / 2
 
 
-def mark_features(logits: Floats, seen: str) -> Features:
+def mark_features(logits: Iterable[float], seen: str) -> Features:
     marks = {mark: max(-SURE, min(float(logit), SURE)) for mark, logit in zip(MARKS, logits, strict=True)}
     no_fault = sum(math.log(sigmoid(-marks[mark])) for mark in FAULTS)
     return {f"{mark} {seen}": logit for mark, logit in marks.items()} | {f"no fault {seen}": no_fault}
 
 
-def glance_features(grounding: Grounding, question: str, prompt: Prompt, score: float, marks: Floats) -> Features:
-    """`score` is the beam's mean log-probability."""
+def glance_features(grounding: Grounding, draft: Draft) -> Features:
+    question, prompt, score = draft.question, draft.prompt, draft.trace.score
     return {
-        **mark_features(marks, "alone"),
+        **mark_features(draft.marks, "as written"),
         "beam score": score,
         "beam score by length": score * len(question.split()) / 10,
         "words": math.log(len(question.split())),
@@ -76,7 +78,7 @@ class Ranker:
     def odds(self, when: Pass, known: Features) -> Odds:
         return Odds(
             **{
-                name: sigmoid(model["bias"] + sum(model[feature] * value for feature, value in known.items()))
+                name: sigmoid(model["bias"] + sum(model.get(feature, 0) * value for feature, value in known.items()))
                 for name, model in self.models[when].items()
             }
         )

@@ -17,10 +17,12 @@ from model.backbone import hub_file, load_bert, load_checkpoint
 from model.bertjoint import network as bertjoint
 from model.bertpgn import network as bertpgn
 from model.errors import FivewsError
+from model.yesno import entailment
 
 SHIPPED = Path(assets.__file__).parent / "weights"
 GENERATOR_FILE, READER_FILE = "bertpgn.safetensors", "bertjoint.safetensors"
-Network = TypeVar("Network", bertpgn.BertPgn, bertjoint.BertJoint)
+ENTAILMENT_FILE = "entailment.safetensors"
+Network = TypeVar("Network", bertpgn.BertPgn, bertjoint.BertJoint, entailment.Inference)
 
 
 def new_generator(config: bertpgn.Config) -> bertpgn.BertPgn:
@@ -35,6 +37,13 @@ def new_reader(config: bertjoint.Config) -> bertjoint.BertJoint:
     return reader
 
 
+def new_inference(config: bertjoint.Config = entailment.CONFIG) -> entailment.Inference:
+    network = entailment.Inference(config, load_bert(config.backbone, config.layers))
+    head = {key.removeprefix("classifier."): tensor for key, tensor in load_checkpoint(config.backbone).items()}
+    network.load_state_dict(head, strict=False)
+    return network
+
+
 def backbone_hashes(config: bertpgn.Config | bertjoint.Config) -> dict[str, str]:
     hashes = {}
     for name in {config.backbone} if isinstance(config, bertjoint.Config) else {config.encoder, config.language_model}:
@@ -43,12 +52,16 @@ def backbone_hashes(config: bertpgn.Config | bertjoint.Config) -> dict[str, str]
     return hashes
 
 
-def is_pretrained(name: str) -> bool:
+def is_pretrained(name: str, config: bertpgn.Config | bertjoint.Config) -> bool:
     """Whether a parameter starts from a backbone, and so is stored as a difference from it."""
-    return name.startswith(("encoder.", "language_model."))
+    if isinstance(config, bertjoint.Config):
+        return False
+    return name.startswith("language_model.") or (name.startswith("encoder.") and config.pretrained_encoder)
 
 
-def save(network: bertpgn.BertPgn | bertjoint.BertJoint, path: Path, runs: list[dict[str, Any]]) -> None:
+def save(
+    network: bertpgn.BertPgn | bertjoint.BertJoint | entailment.Inference, path: Path, runs: list[dict[str, Any]]
+) -> None:
     """`runs` is the settings and dev figures of every training run that led here."""
     start: dict[str, Tensor] = (
         new_generator(network.config).state_dict() if isinstance(network, bertpgn.BertPgn) else {}
@@ -56,7 +69,7 @@ def save(network: bertpgn.BertPgn | bertjoint.BertJoint, path: Path, runs: list[
     tensors: dict[str, Tensor] = {name: buffer.cpu() for name, buffer in network.named_buffers()}
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
-            change = parameter.detach().cpu() - (start[name] if is_pretrained(name) else 0)
+            change = parameter.detach().cpu() - (start[name] if is_pretrained(name, network.config) else 0)
             if change.ndim == 2 and len(change) > 16:  # the heads are tiny and sensitive, so they stay whole
                 scale = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
                 tensors[f"{name}/scale"], change = scale, (change / scale).round().to(torch.int8)
@@ -91,9 +104,9 @@ def restore(network: Network, path: Path) -> Network:
     for name, buffer in network.named_buffers():
         buffer.copy_(tensors[name])
     for name, parameter in network.named_parameters():
-        if parameter.requires_grad:
+        if parameter.requires_grad and (name in tensors or not name.startswith("critic.")):  # older files have none
             change = tensors[name] * tensors.get(f"{name}/scale", 1.0)
-            parameter.copy_(parameter + change if is_pretrained(name) else change)
+            parameter.copy_(parameter + change if is_pretrained(name, network.config) else change)
     return network
 
 
@@ -105,3 +118,11 @@ def load_generator(folder: Path = SHIPPED) -> bertpgn.BertPgn:
 def load_reader(folder: Path = SHIPPED) -> bertjoint.BertJoint:
     path = folder / READER_FILE
     return restore(new_reader(bertjoint.Config(**read_header(path)["config"])), path)
+
+
+def load_inference(folder: Path = SHIPPED) -> entailment.Inference:
+    """The published model as it is, where the folder has no changes to it."""
+    path = folder / ENTAILMENT_FILE
+    if not path.exists():
+        return new_inference()
+    return restore(new_inference(bertjoint.Config(**read_header(path)["config"])), path)

@@ -9,9 +9,7 @@ from torch import Tensor, nn
 from model.bert import Bert, hide_unless
 from model.bertjoint.windows import Batch
 from model.lowrank import adapt
-
-FAULTS = "BCFNAT"  # the letters of docs/judging.md
-MARKS = FAULTS + "PS"
+from model.marks import MARKS
 
 
 class AnswerType(IntEnum):

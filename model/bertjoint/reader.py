@@ -6,9 +6,9 @@ import torch
 
 from model.article import Article, Span
 from model.backbone import load_tokenizer
-from model.bertjoint.answers import Evidence, Floats, answer
+from model.bertjoint.answers import Evidence, answer
 from model.bertjoint.network import BertJoint
-from model.bertjoint.windows import Batch, Window, Windower, alone
+from model.bertjoint.windows import Batch, Window, Windower
 from model.devices import ready_to_run
 from model.lowrank import merge
 from model.reading import Question, Trace
@@ -41,11 +41,6 @@ class Reader:
             parts = (x.cpu().numpy() for x in (logits.start, logits.end, logits.types, logits.marks))
             found |= {i: Evidence(windows[i], *row) for i, *row in zip(batch, *parts, strict=True)}
         return [found[i] for i in range(len(windows))]
-
-    @stage("read")
-    def glance(self, questions: Sequence[str]) -> list[Floats]:
-        """The log-odds of each question's marks, going by its words alone."""
-        return [evidence.marks for evidence in self.look([alone(question, self.tokenizer) for question in questions])]
 
     @stage("read")
     def read(self, windower: Windower, asked: Sequence[tuple[str, Span]]) -> list[Evidence]:

@@ -49,19 +49,6 @@ class Batch:
         return cls(ids, at < length, (at > 0) & (at <= question_length), in_text | (at == 0))
 
 
-def question_ids(question: str, tokenizer: Tokenizer) -> list[int]:
-    asked = tokenizer.encode(question, add_special_tokens=False).ids
-    if len(asked) > QUESTION_TOKENS:
-        raise FivewsError("The question has too many unusual characters to read: ask it in plain English words.")
-    return asked
-
-
-def alone(question: str, tokenizer: Tokenizer) -> Window:
-    """With no text: a seventh of the cost, and enough to tell most broken questions."""
-    asked = question_ids(question, tokenizer)
-    return Window([CLS, *asked, SEP], len(asked), range(0))
-
-
 class Windower:
     """Cuts one article into windows."""
 
@@ -71,7 +58,9 @@ class Windower:
         self.tokens = Tokens.of(article.text, tokenizer)
 
     def window(self, question: str, text: range, *, headline: bool = True) -> Window:
-        asked = question_ids(question, self.tokenizer)
+        asked = self.tokenizer.encode(question, add_special_tokens=False).ids
+        if len(asked) > QUESTION_TOKENS:
+            raise FivewsError("The question has too many unusual characters to read: ask it in plain English words.")
         heading = [*self.headline, SEP] if headline and self.headline else []
         return Window(
             [CLS, *asked, SEP, SEP, *heading, *self.tokens.ids[text.start : text.stop], SEP], len(asked), text

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
+from torch import Tensor
 
 from model.article import Article
 from model.backbone import load_tokenizer
@@ -26,6 +27,7 @@ class Draft:
     question: str
     prompt: Prompt
     trace: Trace
+    marks: Sequence[float]  # the critic's log-odds
 
 
 class Generator:
@@ -41,17 +43,27 @@ class Generator:
 
     @stage("search")
     @torch.inference_mode()
-    def write(self, article: Article, prompts: Sequence[Prompt]) -> list[list[Draft]]:
-        """For each prompt that gave any, its beams that spell a whole question, best first."""
+    def write(
+        self,
+        article: Article,
+        prompts: Sequence[Prompt],
+        floor: float = IMPOSSIBLE,
+        context_tokens: int = CONTEXT_TOKENS,
+    ) -> list[list[Draft]]:
+        """For each prompt that gave any, its beams that spell a whole question, best first.
+
+        A beam whose log-probability falls to `floor` is given up.
+        """
         config, device = self.network.config, self.once_only.device
         contexts = Framer(article, self.tokenizer).contexts(
-            prompts, min(CONTEXT_TOKENS, config.context_tokens), config.prompts_a_context
+            prompts, min(context_tokens, config.context_tokens), config.prompts_a_context
         )
         if not contexts:
             return []
-        openings = [[self.tokenizer.token_to_id(p.opening) or PAD for p in context.prompts] for context in contexts]
-        found = search(self.network, Batch.of(contexts, device), padded(openings, PAD, device), self.once_only)
-        results = zip(*(x.tolist() for x in (found.tokens, found.scores, found.copied, found.sources)), strict=True)
+        batch, openings = Batch.of(contexts, device), [self.openings(context) for context in contexts]
+        found = search(self.network, batch, padded(openings, PAD, device), self.once_only, floor)
+        parts = found.tokens, found.scores, found.marks, found.copied, found.sources
+        results = zip(*(x.tolist() for x in parts), strict=True)
         surface = Surface(article, self.common.__contains__)
         return [
             drafts
@@ -60,19 +72,26 @@ class Generator:
             if drafts
         ]
 
+    def openings(self, context: Context) -> Tensor:
+        choices = [[self.tokenizer.token_to_id(word) for word in p.openings] or [PAD] for p in context.prompts]
+        return padded(choices, PAD, torch.device("cpu"))
+
     def spell(self, surface: Surface, context: Context, result: tuple[list, ...]) -> Iterator[list[Draft]]:
         source = surface.source_words(context, [self.pieces[piece] for piece in context.ids.tolist()])
         for prompt, *beams in zip(context.prompts, *result, strict=False):  # the results are padded
             spelled = {}
-            for tokens, score, copied, sources in zip(*beams, strict=True):
+            for tokens, score, marks, copied, sources in zip(*beams, strict=True):
                 steps = zip(tokens, copied, sources, strict=True)
                 pieces = [Piece(self.pieces[token], share, place) for token, share, place in steps if token != PAD]
                 if score > IMPOSSIBLE / 100 and (words := surface.spell(pieces, source)):
-                    spelled[Beam("".join(word.text for word in words), round(score, 3))] = words
+                    spelled[Beam("".join(word.text for word in words), round(score, 3))] = words, marks
             written_for = prompt.span or prompt.passage
             yield [
                 Draft(
-                    beam.question, prompt, Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for)
+                    beam.question,
+                    prompt,
+                    Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for),
+                    marks,
                 )
-                for beam, words in spelled.items()
+                for beam, (words, marks) in spelled.items()
             ]

@@ -1,5 +1,7 @@
 """BERTPGN: a BERT encoder, a causal BERT language model, a transformer decoder and a copy gate.
 
+Ours adds a critic: a head that marks each question as it is written, at next to no cost.
+
 All the questions of one context run as one sequence of N tokens, kept apart by a mask, so that they share the
 context's keys and values. Training passes whole questions; the search passes one token for each beam.
 
@@ -12,13 +14,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from model.bert import Bert, Layer, Shape, Stack, attend, hide_unless, split_heads
+from model.bert import Bert, Layer, Shape, Stack, hide_unless, split_heads
+from model.bertpgn.attention import Cache, Source, attend_to
 from model.bertpgn.inputs import CLS, PAD, SEP, Batch, Tag
 from model.bertpgn.prompts import Kind, Style
+from model.marks import MARKS
 from model.stopwatch import stage
 
-KeysAndValues = tuple[Tensor, Tensor]
 TAG_SCALE = 10.0  # a tag must move a score by whole units, and Adam moves a weight by a learning rate a step
+CRITIC_SCALE = 4.0  # a question's dozen tokens all add to its marks
 REACH = 3  # the pointer notices the question's last three tokens among the three source tokens before a position
 PHRASE_CUES = 3 + REACH**2
 
@@ -28,6 +32,7 @@ class Config:
     encoder: str = "intfloat/e5-small-v2"
     encoder_layers: int = 9
     frozen_encoder_layers: int = 7
+    frozen_words: bool = True  # both BERTs' word embeddings
     language_model: str = "intfloat/e5-small-v2"
     language_model_layers: int = 9
     language_model_reads_source: bool = True  # each layer also attends to the encoder's layer of the same depth
@@ -38,6 +43,10 @@ class Config:
     context_tokens: int = 488
     question_tokens: int = 24
     dropout: float = 0.1
+    # The paper's ablations. Its other two are language_model_layers=0 and encoder_layers=2.
+    pointer: bool = True
+    answer_tags: bool = True
+    pretrained_encoder: bool = True
 
     @property
     def prompts_a_context(self) -> int:
@@ -53,20 +62,12 @@ class Memory:
     slots: Tensor  # [C, S] where each source token stands in the output distribution
     tags: Tensor  # [C, P, S]
     openings: Tensor  # [C, P, D] style, kind and answer, for the language model's first token
-    layers: list[KeysAndValues]  # [C, H, S, d] for each layer of the language model that reads the source
-    decoder: list[KeysAndValues]
+    layers: list[Source]  # for each layer of the language model that reads the source
+    decoder: list[Source]
     echoes: Tensor  # [C, S, 2D] each token's state beside the next one's
     pointer_keys: Tensor  # [C, S, D]
     pointer_values: Tensor  # [C, S, 2D]
-
-
-@dataclass(frozen=True)
-class Focus:
-    """Each of N question tokens' view of the source, by the prompt that it belongs to."""
-
-    tags: Tensor  # [C, N, S]
-    biases: list[Tensor]  # [C, H, N, S] for each layer that reads the source
-    openings: Tensor  # [C, N, D]
+    output_words: Tensor  # [V, D]
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Prediction:
     words: Tensor  # [C, N, V] the vocabulary's distribution
     pointer: Tensor  # [C, N, S] the distribution over source positions
     gate: Tensor  # [C, N, 1] the probability of generating, not copying
+    marks: Tensor  # [C, N, 8] summed over a question, the log-odds that an editor gives it each of MARKS
 
     def mixed(self, slots: Tensor) -> Tensor:
         """P(w) = gate P_vocabulary(w) + (1 - gate) sum of the pointer over w's positions: [C, N, V + S]"""
@@ -84,25 +86,6 @@ class Prediction:
 def later(marks: Tensor, distance: int) -> Tensor:
     """Each source position's mark, moved to the position that far after it."""
     return functional.pad(marks, (distance, -distance))
-
-
-class Cache:
-    """The keys and values that one layer attends to: the source's, if it reads that, then the questions' so far."""
-
-    def __init__(self, source: KeysAndValues | None, room: int) -> None:
-        self.held, self.room = source, room
-        self.length = source[0].shape[2] if source else 0
-
-    def extend(self, key: Tensor, value: Tensor) -> KeysAndValues:
-        start, self.length = self.length, self.length + key.shape[2]
-        if self.held is None or self.held[0].shape[2] < self.length:
-            spare = key.new_empty(*key.shape[:2], self.room, key.shape[3])
-            keys, values = ([held] for held in self.held) if self.held else ([], [])
-            self.held = torch.cat([*keys, key, spare], 2), torch.cat([*values, value, spare], 2)
-        else:
-            self.held[0][:, :, start : self.length] = key
-            self.held[1][:, :, start : self.length] = value
-        return self.held[0][:, :, : self.length], self.held[1][:, :, : self.length]
 
 
 class DecoderLayer(Layer):
@@ -116,9 +99,9 @@ class DecoderLayer(Layer):
             nn.init.zeros_(branch.weight)
             nn.init.zeros_(branch.bias)
 
-    def consult(self, x: Tensor, source: KeysAndValues, bias: Tensor) -> Tensor:
+    def consult(self, x: Tensor, source: Source, prompts: Tensor) -> Tensor:
         (query,) = split_heads(self.cross_query(x), 1, self.heads)
-        return self.cross_norm(x + self.dropout(self.cross_out(attend(query, *source, bias))))
+        return self.cross_norm(x + self.dropout(self.cross_out(attend_to(source.part(query, prompts)))))
 
 
 class BertPgn(nn.Module):
@@ -152,11 +135,19 @@ class BertPgn(nn.Module):
         self.output = nn.Linear(width, width)
         self.output_bias = nn.Parameter(torch.zeros(config.output_words))
         self.output_change = nn.Parameter(torch.zeros(config.output_words, width))
+        self.critic = nn.Sequential(nn.Linear(2 * width, width // 2), nn.GELU(), nn.Linear(width // 2, len(MARKS)))
         self.initialise()
 
     @torch.no_grad()
     def initialise(self) -> None:
-        for silent in (self.openings, self.answer_summary, self.echo, self.decoder_echo, self.capitals):
+        for silent in (
+            self.openings,
+            self.answer_summary,
+            self.echo,
+            self.decoder_echo,
+            self.capitals,
+            self.critic[-1],
+        ):
             for parameter in silent.parameters():
                 parameter.zero_()
         self.tag_scores[..., Tag.ELSEWHERE] = -1 / TAG_SCALE
@@ -166,16 +157,18 @@ class BertPgn(nn.Module):
         self.pointer_cues.bias[Tag.ELSEWHERE] = -2.0
         self.output.weight.copy_(torch.eye(self.output.in_features))
         for bert in (self.encoder, self.language_model):
-            bert.words.requires_grad_(False)
+            bert.words.requires_grad_(not self.config.frozen_words)
         for frozen in (self.encoder.positions, self.encoder.types, self.encoder.norm):
             frozen.requires_grad_(not self.config.frozen_encoder_layers)
         self.encoder.layers[: self.config.frozen_encoder_layers].requires_grad_(False)
+        if not self.config.pretrained_encoder:
+            self.encoder.requires_grad_(True).forget()
         for layer in (*self.language_model.layers, *self.decoder):
             layer.dropout.p = self.config.dropout
 
     @stage("encode")
     def encode(self, batch: Batch) -> Memory:
-        ids, tags = batch.ids, batch.tags
+        ids, tags = batch.ids, batch.tags if self.config.answer_tags else (batch.tags != Tag.PADDING) * Tag.PASSAGE
         positions = torch.arange(ids.shape[1], device=ids.device)
         has_span = (tags == Tag.ANSWER).any(-1, keepdim=True)
         answer = torch.where(has_span, tags == Tag.ANSWER, tags >= Tag.PASSAGE)
@@ -191,10 +184,20 @@ class BertPgn(nn.Module):
         values = torch.cat([states, words], -1)
         heads = self.encoder.shape.heads
         decoder = [split_heads(layer.cross_source(states), 2, heads) for layer in self.decoder]
+        padding = hide_unless(torch.arange(len(Tag), device=ids.device) != Tag.PADDING)
+        one_hot = (tags.mT.flatten(1)[:, None] == torch.arange(len(Tag), device=ids.device)[:, None]).to(states.dtype)
+        sources = [
+            Source.of(key, value, (scores.expand(len(ids), -1, -1) @ one_hot).unflatten(-1, (-1, tags.shape[1])))
+            for (key, value), scores in zip(
+                [*layers[: self.reading_layers], *decoder],
+                (TAG_SCALE * self.tag_scores + padding).to(states.dtype),
+                strict=True,
+            )
+        ]
         return Memory(
-            ids, self.slots(ids, ids), tags, openings, layers[: self.reading_layers],
-            [(key, value) for key, value in decoder], torch.cat([states, states.roll(-1, 1)], -1),
-            self.pointer_key(values), values,
+            ids, self.slots(ids, ids), tags, openings, sources[: self.reading_layers], sources[self.reading_layers :],
+            torch.cat([states, states.roll(-1, 1)], -1), self.pointer_key(values), values,
+            self.encoder.words(self.vocabulary) + self.output_change,
         )  # fmt: skip
 
     def slots(self, tokens: Tensor, source: Tensor) -> Tensor:
@@ -204,70 +207,61 @@ class BertPgn(nn.Module):
         in_source = torch.where(matches.any(-1), len(self.vocabulary) + matches.byte().argmax(-1), -1)
         return torch.where(self.vocabulary[in_vocabulary] == tokens, in_vocabulary, in_source)
 
-    def focus(self, memory: Memory, prompts: Tensor) -> Focus:
-        """`prompts` [C, N] says which of its context's prompts each question token answers."""
-        dtype = memory.pointer_keys.dtype
-        tags = memory.tags.take_along_dim(prompts[..., None], 1)
-        one_hot = (tags.flatten(1)[:, None] == torch.arange(len(Tag), device=tags.device)[:, None]).to(dtype)
-        padding = hide_unless(torch.arange(len(Tag), device=tags.device) != Tag.PADDING)
-        scores = (TAG_SCALE * self.tag_scores + padding).to(dtype)
-        biases = [(layer.expand(len(tags), -1, -1) @ one_hot).unflatten(-1, tags.shape[1:]) for layer in scores]
-        return Focus(tags, biases, memory.openings.take_along_dim(prompts[..., None], 1))
-
-    def caches(self, memory: Memory, room: int = 0) -> list[Cache]:
-        """One for each layer of the question side, with room for that many tokens after the first ones."""
-        count = len(self.language_model.layers) + len(self.decoder)
-        return [Cache(memory.layers[i] if i < self.reading_layers else None, room) for i in range(count)]
+    def caches(self) -> list[Cache]:
+        return [Cache() for _ in (*self.language_model.layers, *self.decoder)]
 
     def forward(
-        self, memory: Memory, focus: Focus, caches: list[Cache], history: Tensor, positions: Tensor, visible: Tensor
+        self, memory: Memory, caches: list[Cache], prompts: Tensor, history: Tensor, positions: Tensor, visible: Tensor
     ) -> Prediction:
         """Predict the token after each of N tokens.
 
-        `history` [C, N, T] is each token's question so far, newest first, ending in [CLS] and padding; `positions`
-        [C, N] its place there; `visible` [C, N, cached + N] the question tokens that it may attend to.
+        `prompts` [C, N] says which of its context's prompts each token answers; `history` [C, N, T] is its question
+        so far, newest first, ending in [CLS] and padding; `positions` [C, N] its place there; `visible`
+        [C, N, cached + N] the question tokens that it may attend to.
         """
         bert = self.language_model
-        matches = [memory.ids[:, None, :] == history[..., back, None] for back in range(REACH)]  # [C, N, S]
-        echo = self.selective_read(matches, memory, focus)
-        x = bert.embed(history[..., 0], positions, bert.types.weight[0] + focus.openings + self.echo(echo) / TAG_SCALE)
+        contexts = torch.arange(len(prompts), device=prompts.device)[:, None]
+        tags, openings = memory.tags[contexts, prompts], memory.openings[contexts, prompts]
+        matches = memory.ids[:, None, None, :] == history[..., :REACH, None]  # [C, N, REACH, S]
+        echo = self.selective_read(matches, memory, tags)
+        x = bert.embed(history[..., 0], positions, bert.types.weight[0] + openings + self.echo(echo) / TAG_SCALE)
         own = hide_unless(visible)[:, None].to(x.dtype)
+        whose = (prompts[:, None, :, None] == torch.arange(memory.tags.shape[1], device=x.device)).to(x.dtype)
         for index, layer in enumerate(bert.layers):
-            bias = own
-            if index < self.reading_layers:
-                bias = torch.cat([focus.biases[index], own.expand(-1, layer.heads, -1, -1)], -1)
             query, key, value = layer.project(x)
-            x = layer.feed_forward(layer.absorb(x, attend(query, *caches[index].extend(key, value), bias)))
+            read = [source.part(query, whose) for source in memory.layers[index : index + 1]]
+            x = layer.feed_forward(layer.absorb(x, attend_to(*read, caches[index].part(query, key, value, own))))
         x = self.bridge(x) + self.decoder_echo(echo)
-        for layer, cache, source, bias in zip(
-            self.decoder, caches[len(bert.layers) :], memory.decoder, focus.biases[self.reading_layers :], strict=True
-        ):
+        for layer, cache, source in zip(self.decoder, caches[len(bert.layers) :], memory.decoder, strict=True):
             query, key, value = layer.project(x)
-            x = layer.absorb(x, attend(query, *cache.extend(key, value), own))
-            x = layer.feed_forward(layer.consult(x, source, bias))
+            x = layer.absorb(x, attend_to(cache.part(query, key, value, own)))
+            x = layer.feed_forward(layer.consult(x, source, whose))
 
-        pointer = self.point(x, memory, focus, history, matches)
-        pointed_at = pointer.to(x.dtype) @ memory.pointer_values
+        pointer = self.point(x, memory, tags, history, matches)
+        pointed_at = (pointer if self.config.pointer else 0 * pointer).to(x.dtype) @ memory.pointer_values
         blended = functional.gelu(self.blend(torch.cat([x, pointed_at], -1)))
         # The word pointed at reaches the output directly: that is how "announced" in the source yields "announce".
         wanted = self.output(blended) + pointed_at[..., x.shape[-1] :] / 2
-        logits = functional.linear(wanted, self.encoder.words(self.vocabulary) + self.output_change, self.output_bias)
-        return Prediction(logits.float().softmax(-1), pointer, self.gate(blended).float().sigmoid())
+        words = functional.linear(wanted, memory.output_words, self.output_bias).float().softmax(-1)
+        marks = self.critic(torch.cat([x, blended], -1)).float() / CRITIC_SCALE
+        gate = self.gate(blended).float().sigmoid()
+        return Prediction(words, pointer, gate if self.config.pointer else torch.ones_like(gate), marks)
 
-    def selective_read(self, matches: list[Tensor], memory: Memory, focus: Focus) -> Tensor:
+    def selective_read(self, matches: Tensor, memory: Memory, tags: Tensor) -> Tensor:
         """The source's state where the last token stands, so that the decoder knows its place (Gu et al. 2016)."""
-        weights = matches[0] * (1 + 20 * later(matches[1], 1)) * (1 + 4 * (focus.tags >= Tag.BEFORE))
+        last, before = matches[..., 0, :].float(), matches[..., 1, :].float()
+        weights = last * (1 + 20 * later(before, 1)) * (1 + 4 * (tags >= Tag.BEFORE).float())
         return (weights / weights.sum(-1, keepdim=True).clamp(min=1)).to(memory.echoes.dtype) @ memory.echoes
 
-    def point(self, x: Tensor, memory: Memory, focus: Focus, history: Tensor, matches: list[Tensor]) -> Tensor:
+    def point(self, x: Tensor, memory: Memory, tags: Tensor, history: Tensor, matches: Tensor) -> Tensor:
         """Attention over the source, with cues for going on with a phrase and for not saying a thing twice."""
         source = memory.ids[:, None, :]
         said = torch.zeros(*history.shape[:2], self.encoder.shape.words, dtype=torch.bool, device=x.device)
-        said = said.scatter_(-1, history, True).gather(-1, source.expand_as(focus.tags))
-        near = [later(match, distance) for match in matches for distance in range(1, REACH + 1)]
+        said = said.scatter_(-1, history, True).gather(-1, source.expand_as(tags))
+        near = [later(match, distance) for match in matches.unbind(-2) for distance in range(1, REACH + 1)]
         follows_two = near[0] & near[REACH + 1]
         present = torch.stack([said, follows_two & near[2 * REACH + 2], follows_two, *near], -2).to(x.dtype)
         cues = self.pointer_cues(x)
         scores = (self.pointer_query(x) @ memory.pointer_keys.mT).float() * x.shape[-1] ** -0.5
-        scores = scores + cues.gather(-1, focus.tags) + (cues[..., None, len(Tag) :] @ present).squeeze(-2)
+        scores = scores + cues.gather(-1, tags) + (cues[..., None, len(Tag) :] @ present).squeeze(-2)
         return (scores + hide_unless((source != PAD) & (source != CLS) & (source != SEP))).softmax(-1)

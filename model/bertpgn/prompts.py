@@ -27,4 +27,4 @@ class Prompt:
     passage: Span
     span: Span | None = None  # the short answer, inside the passage
     style: Style = Style.NEWS
-    opening: str = ""  # a first word that the search must take, for variety
+    openings: tuple[str, ...] = ()  # if any, the search must take one of these as its first word

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -83,7 +84,7 @@ def majority_f1(labels: Sequence[str]) -> float:
 
 def news_rows(voter: Voter, data: Path, first: int | None) -> Iterator[Row]:
     """A question that the detector turns away gets no votes."""
-    every = list(polls(data, "dev", first))
+    every = list(polls(islice(read_rows(data / "news" / "votes.dev.jsonl.gz"), first)))
     hearings = [Hearing(voter.models, poll.question, poll.article) for poll in every]
     name = f"votes.dev ({len(every)} questions)"
     yield {"data": name, "method": "majority class", **rounded(majority_figures(every))}

@@ -11,6 +11,7 @@ from model.article import Article, Span, overlap
 from model.errors import FivewsError
 
 UNLISTED_EVERY = 5
+HELD_OUT_EVERY = 5  # of the articles with votes, to fit the tally's rule on the networks' unpractised output
 
 
 @dataclass(frozen=True)
@@ -63,22 +64,29 @@ def vote_labels(asked: dict[str, Any], article: Article) -> list[Label]:
     return [Label(kind, asked["question"], passage) for kind, passage in votes]
 
 
-def news_votes(folder: Path, split: str) -> list[Labelled]:
-    rows = ((row, labelled_article(row)) for row in read_rows(folder / "news" / f"votes.{split}.jsonl.gz"))
+def vote_rows(folder: Path, *, held_out: bool) -> list[dict[str, Any]]:
+    rows = read_rows(folder / "news" / "votes.train.jsonl.gz")
+    return [row for number, row in enumerate(rows, 1) if (number % HELD_OUT_EVERY == 0) == held_out]
+
+
+def news_votes(folder: Path, *, held_out: bool = False) -> list[Labelled]:
+    rows = ((row, labelled_article(row)) for row in vote_rows(folder, held_out=held_out))
     return [
         Labelled(article, tuple(label for asked in row["questions"] for label in vote_labels(asked, article)))
         for row, article in rows
     ]
 
 
+def paragraph(title: str, text: str) -> Article:
+    """It counts as one sentence."""
+    return Article(title, text, ((0, len(text)),), ((0, len(text)),))
+
+
 def wikipedia_questions(folder: Path, name: str) -> list[Labelled]:
-    """A file of `qa/`. Each context counts as one sentence, and holds all the questions that were asked of it."""
+    """A file of `qa/`. Each context holds all the questions that were asked of it."""
     grouped: dict[tuple[str, str], list[Label]] = {}
     for row in read_rows(folder / "qa" / f"{name}.jsonl.gz"):
         passage = None if row["kind"] == "none" else (0, len(row["context"]))
         label = Label(row["kind"], row["question"], passage, as_span(row.get("span")))
         grouped.setdefault((row.get("title") or "", row["context"]), []).append(label)
-    return [
-        Labelled(Article(title, text, ((0, len(text)),), ((0, len(text)),)), tuple(labels))
-        for (title, text), labels in grouped.items()
-    ]
+    return [Labelled(paragraph(title, text), tuple(labels)) for (title, text), labels in grouped.items()]

@@ -14,26 +14,29 @@ from model.bertjoint.reader import Reader
 from model.bertpgn.network import Config as GeneratorConfig
 from model.devices import fastest_format, find_device
 from model.errors import FivewsError
-from model.training.generator import GeneratorRecipe
+from model.training.entailment import EntailmentRecipe
+from model.training.generator import GeneratorRecipe, NewsRecipe
 from model.training.judged import judged_questions
 from model.training.loop import Run, train
+from model.training.paper import PAPER, PaperRecipe
 from model.training.reader import ReaderRecipe
 
-FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE}
-FIRST_STEPS = {"generator": 3900, "reader": 1500}  # from the backbones
+FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE, "entailment": weights.ENTAILMENT_FILE}
+FIRST_STEPS = {"generator": 3900, "reader": 1500, "entailment": 600}  # from the backbones
 FURTHER_STEPS = {"generator": 2400, "reader": 1800}  # from trained weights, with the judged questions mixed in
 FURTHER_RATES = {"generator": 0.6, "reader": 0.8}
 
 
 @dataclass(frozen=True)
 class Job:
-    network: str  # generator or reader
+    network: str  # one of FILES
     data: Path
     out: Path
     start: Path | None  # a weights folder to go on from, or none to start from the backbones
     steps: int | None = None
     rate: float | None = None
     device: str | None = None
+    paper: bool = False  # the generator in the paper's configuration, on its data
 
 
 def complete(job: Job) -> None:
@@ -51,14 +54,17 @@ def trained_reader(job: Job) -> Reader:
     return Reader(weights.load_reader(job.out), device, fastest_format(device))
 
 
-def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe:
+def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe | EntailmentRecipe:
+    if job.network == "entailment":
+        return EntailmentRecipe(weights.new_inference(), job.data)
     start = job.start
     judged = judged_questions(job.data, "train") if start else []
     if job.network == "reader":
         reader = weights.load_reader(start) if start else weights.new_reader(ReaderConfig())
         return ReaderRecipe(reader, job.data, judged)
-    generator = weights.load_generator(start) if start else weights.new_generator(GeneratorConfig())
-    recipe = GeneratorRecipe(generator, job.data, judged)
+    config = PAPER if job.paper else GeneratorConfig()
+    generator = weights.load_generator(start) if start else weights.new_generator(config)
+    recipe = PaperRecipe(generator, job.data) if job.paper else NewsRecipe(generator, job.data, judged)
     if not start:
         recipe.prepare()
     return recipe
@@ -66,15 +72,18 @@ def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe:
 
 def run_job(job: Job) -> dict[str, Any]:
     """Train a network, and leave `job.out` a whole weights folder. Returns the run's record."""
-    device, start = find_device(job.device), job.start
+    device = find_device(job.device)
+    start = None if job.network == "entailment" else job.start  # its few labels would soon be learned by heart
     file, checkpoint = FILES[job.network], job.out / f"{job.network}.checkpoint"
-    origin, target = (start or weights.SHIPPED) / file, job.out / file
+    origin, target = (job.start or weights.SHIPPED) / file, job.out / file
     earlier = weights.read_header(origin)["runs"] if start else []
-    if target.exists() and (target.samefile(origin) or not (checkpoint.exists() or filecmp.cmp(target, origin, False))):
+    is_copy = target.exists() and origin.exists() and filecmp.cmp(target, origin, shallow=False)
+    if target.resolve() == origin.resolve() or (target.exists() and not (checkpoint.exists() or is_copy)):
         raise FivewsError(f"Training would replace {target}: give --out a new folder, and this one as --weights.")
     torch.manual_seed(0)
     recipe = make_recipe(job)
-    steps = job.steps or (FURTHER_STEPS if start else FIRST_STEPS)[job.network]
+    usual = recipe.steps if isinstance(recipe, PaperRecipe) else (FURTHER_STEPS if start else FIRST_STEPS)[job.network]
+    steps = job.steps or usual
     # Each run that goes on from another sees the data in a new order.
     run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATES[job.network] if start else 1.0))
     record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}

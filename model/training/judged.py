@@ -6,8 +6,8 @@ from typing import Any
 
 import assets
 from model.article import Article, Span, overlap
-from model.bertjoint.network import FAULTS
 from model.bertpgn.prompts import Kind, Prompt
+from model.marks import FAULTS, MARKS
 from model.segment import make_article
 from model.training.datasets import as_span, read_rows
 
@@ -16,7 +16,6 @@ from model.training.datasets import as_span, read_rows
 class Verdict:
     question: str
     prompt: Prompt
-    score: float  # the beam's
     marks: frozenset[str]
     answer: Span | None  # the sentences that answer it best
     better: str | None  # for a faulty question, a good one that the judge wrote for the same prompt
@@ -28,7 +27,7 @@ class Verdict:
         answer, marks = as_span(row["answer"]), set(row["marks"])
         if answer and not overlap(answer, prompt.passage):
             marks.add("A")  # the passage that it was written for is what a reader would be shown
-        return cls(row["question"], prompt, row["score"], frozenset(marks), answer, row["better"])
+        return cls(row["question"], prompt, frozenset(marks), answer, row["better"])
 
     @property
     def good(self) -> bool:
@@ -37,6 +36,11 @@ class Verdict:
     @property
     def introductory(self) -> bool:
         return not self.marks
+
+    @property
+    def known_marks(self) -> dict[str, bool]:
+        """A judge goes no further with a broken question."""
+        return {"B": True} if "B" in self.marks else {mark: mark in self.marks for mark in MARKS}
 
 
 @dataclass(frozen=True)

@@ -11,24 +11,27 @@ from typing import Any
 
 from model.article import Article, Span
 from model.bertpgn.generator import Draft
+from model.bertpgn.prompts import Kind
 from model.candidates import shortlist
 from model.errors import FivewsError
-from model.pipeline import Pipeline, reading_prompts
+from model.evaluation import news_la
+from model.pipeline import HOPELESS, Pipeline, reading_prompts
 from model.segment import make_article
 from model.training.datasets import read_rows
 from model.training.judged import labels_file
 
 HEADLINE_DROPOUT = 0.15
+JUDGED_DRAFTS = 34
 LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+))?")
 
 
 def drafts_to_judge(pipeline: Pipeline, article: Article) -> list[Draft]:
-    """Those that a reading would have the reader answer."""
-    drafts = [
-        draft for beams in pipeline.generator.write(article, reading_prompts(article, broad=True)) for draft in beams
-    ]
-    listed = shortlist(pipeline.reader, pipeline.ranker, article, drafts)
-    return sorted((draft for draft, _ in listed), key=lambda draft: draft.prompt.passage)
+    """The most promising, and the best for each yes/no prompt."""
+    written = pipeline.generator.write(article, reading_prompts(article, broad=True), HOPELESS)
+    open_ended = [draft for beams in written for draft in beams if draft.prompt.kind is not Kind.YES_NO]
+    drafts = [draft for draft, _ in shortlist(pipeline.ranker, article, open_ended, JUDGED_DRAFTS)]
+    drafts += [best for best, *_ in written if best.prompt.kind is Kind.YES_NO]
+    return sorted(drafts, key=lambda draft: draft.prompt.passage)
 
 
 def sheet_lines(article: Article, drafts: list[Draft], first_number: int) -> Iterator[str]:
@@ -40,22 +43,25 @@ def sheet_lines(article: Article, drafts: list[Draft], first_number: int) -> Ite
         yield f"#{number} {draft.question}   (for {touched.start + 1}-{touched.stop}, {wanted})"
 
 
-def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path) -> None:
+def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path, *, paper: bool = False) -> None:
+    """For the paper's evaluation, the drafts are one of each style."""
     lines: list[str] = []
     key, number = [], 1
     for row in rows:
         headline = random.Random(row["id"]).random() > HEADLINE_DROPOUT
-        article = make_article(row["text"], row["title"] if headline else "")
-        drafts = drafts_to_judge(pipeline, article)
+        article = news_la.article_of(row) if paper else make_article(row["text"], row["title"] if headline else "")
+        drafts = news_la.drafts(pipeline, article) if paper else drafts_to_judge(pipeline, article)
+        if paper:
+            random.Random(row["id"]).shuffle(drafts)
         lines += sheet_lines(article, drafts, number)
         number += len(drafts)
         questions = [
             {
                 "question": draft.question,
                 "kind": draft.prompt.kind.name.lower(),
+                "style": draft.prompt.style.name.lower(),
                 "passage": draft.prompt.passage,
                 "span": draft.prompt.span,
-                "score": draft.trace.score,
             }
             for draft in drafts
         ]
@@ -92,12 +98,13 @@ def main() -> None:
     sheet = commands.add_parser("sheet", help="write a sheet for the articles of a .jsonl.gz file")
     sheet.add_argument("articles", type=Path)
     sheet.add_argument("sheet", type=Path)
+    sheet.add_argument("--paper", action="store_true", help="one question in each style, on News-LA's articles")
     gather = commands.add_parser("collect", help="add judged sheets to the labels")
-    gather.add_argument("split", choices=("train", "tune"))
+    gather.add_argument("split", choices=("train", "tune", "news_la"))
     gather.add_argument("sheets", type=Path, nargs="+")
     arguments = parser.parse_args()
     if arguments.command == "sheet":
-        write_sheet(Pipeline(), list(read_rows(arguments.articles)), arguments.sheet)
+        write_sheet(Pipeline(), list(read_rows(arguments.articles)), arguments.sheet, paper=arguments.paper)
     else:
         for path in arguments.sheets:
             collect(path, labels_file(arguments.split))

@@ -5,30 +5,49 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from tqdm import tqdm
 
+from model import weights
 from model.bertjoint.reader import Reader
+from model.bertpgn.generator import Draft, Generator
+from model.devices import fastest_format
 from model.errors import FivewsError
 from model.grounding import Grounding
 from model.passages import neighbourhood
 from model.ranker import FILE, Features, answer_features, glance_features
+from model.reading import Trace
 from model.training.jobs import Job, trained_reader
-from model.training.judged import Judged, judged_questions
+from model.training.judged import Judged, Verdict, judged_questions
+from model.training.lessons import Lesson, Target, examples
+from model.training.likelihood import likelihoods
 
 FOLDS = 5
 
 
-def described(reader: Reader, row: Judged) -> Iterator[dict[str, Features]]:
+@torch.inference_mode()
+def as_drafts(generator: Generator, row: Judged) -> Iterator[tuple[Verdict, Draft]]:
+    """Scored as if this generator had written them, so that labels outlive the one that did."""
+    verdicts = {Target(verdict.prompt, verdict.question): verdict for verdict in row.labels}
+    for example in examples(Lesson(row.article, tuple(verdicts)), generator.network.config, generator.tokenizer):
+        found = likelihoods(generator.network, [example])
+        for target, score, marks in zip(
+            example.targets, found.scores[0].tolist(), found.marks[0].tolist(), strict=True
+        ):
+            trace = Trace((), score, (), target.prompt.span or target.prompt.passage)
+            yield verdicts[target], Draft(target.question, target.prompt, trace, marks)
+
+
+def described(generator: Generator, reader: Reader, row: Judged) -> Iterator[tuple[Verdict, dict[str, Features]]]:
     """What each pass knows of each question."""
-    asked = [(verdict.question, neighbourhood(row.article, verdict.prompt)) for verdict in row.labels]
-    glances, read = reader.glance([question for question, _ in asked]), reader.read(reader.windower(row.article), asked)
-    grounding = Grounding(row.article)
-    for verdict, marks, evidence in zip(row.labels, glances, read, strict=True):
-        known = glance_features(grounding, verdict.question, verdict.prompt, verdict.score, marks)
-        yield {"glance": known, "answered": known | answer_features(evidence)}
+    drafts, grounding = list(as_drafts(generator, row)), Grounding(row.article)
+    asked = [(draft.question, neighbourhood(row.article, draft.prompt)) for _, draft in drafts]
+    for (verdict, draft), evidence in zip(drafts, reader.read(reader.windower(row.article), asked), strict=True):
+        known = glance_features(grounding, draft)
+        yield verdict, {"glance": known, "answered": known | answer_features(evidence)}
 
 
 def fit(known: Sequence[Features], truth: Sequence[bool], articles: Sequence[int]) -> tuple[Features, float]:
@@ -45,9 +64,15 @@ def train_ranker(job: Job) -> dict[str, Any]:
     if len(rows) < FOLDS:
         raise FivewsError(f"{job.data} lacks the articles that the ranker's labels are about: see docs/training.md.")
     reader = trained_reader(job)
-    known = [passes for row in tqdm(rows, unit=" articles", disable=None) for passes in described(reader, row)]
-    verdicts = [verdict for row in rows for verdict in row.labels]
-    articles = [number for number, row in enumerate(rows) for _ in row.labels]
+    generator = Generator(weights.load_generator(job.out), reader.device, fastest_format(reader.device))
+    articles, verdicts, known = zip(
+        *(
+            (number, verdict, passes)
+            for number, row in enumerate(tqdm(rows, unit=" articles", disable=None))
+            for verdict, passes in described(generator, reader, row)
+        ),
+        strict=True,
+    )
     truths = {
         "good": [verdict.good for verdict in verdicts],
         "introductory": [verdict.introductory for verdict in verdicts],

@@ -13,13 +13,15 @@ from torch.nn import functional
 
 from model.article import Span
 from model.backbone import load_tokenizer
-from model.bertjoint.network import FAULTS, MARKS, AnswerType, BertJoint
-from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower, alone
+from model.bertjoint.network import AnswerType, BertJoint
+from model.bertjoint.windows import WINDOW_TOKENS, Batch, Window, Windower
 from model.bertpgn.prompts import Kind
+from model.marks import FAULTS, MARKS
 from model.passages import neighbourhood
 from model.training import corruptions
 from model.training.datasets import Label, Labelled, news_questions, news_votes, wikipedia_questions
 from model.training.judged import Judged, Verdict
+from model.training.likelihood import marks_loss
 from model.training.loop import length_batches, mix
 
 TYPES = {
@@ -33,7 +35,7 @@ TYPES = {
 BATCH_TOKENS = 2000
 EXAMPLES_A_POOL = 1000
 CORRECTIONS_SHARE = 0.25
-BROKEN_SHARE = 0.6  # of the broken questions, to show in a window: a glance teaches them more cheaply
+BROKEN_SHARE = 0.6  # of the broken questions, which are the easiest to learn
 IGNORED = -100
 
 
@@ -120,24 +122,13 @@ def vote_examples(windower: Windower, label: Label, rng: random.Random) -> Itera
         yield example(windower, label, text, rng)
 
 
-def known_marks(verdict: Verdict) -> dict[str, bool]:
-    """A judge goes no further with a broken question."""
-    return {"B": True} if "B" in verdict.marks else {mark: mark in verdict.marks for mark in MARKS}
-
-
-def glance_examples(windower: Windower, verdict: Verdict, rng: random.Random) -> Iterator[Example]:
-    yield Example(alone(verdict.question, windower.tokenizer), marks=known_marks(verdict))
-    if verdict.better and rng.random() < 2 * CORRECTIONS_SHARE:
-        yield Example(alone(verdict.better, windower.tokenizer), marks={"B": False})
-
-
 def judged_examples(windower: Windower, verdict: Verdict, rng: random.Random) -> Iterator[Example]:
     """In the window that a reading would give the question."""
     text = windower.stretches(neighbourhood(windower.article, verdict.prompt))[0]
     window = windower.window(verdict.question, text)
     if verdict.better and rng.random() < CORRECTIONS_SHARE:
         yield Example(windower.window(verdict.better, text), marks=dict.fromkeys(FAULTS, False))
-    marks, answer = known_marks(verdict), windower.tokens.within(verdict.answer) if verdict.answer else range(0)
+    marks, answer = verdict.known_marks, windower.tokens.within(verdict.answer) if verdict.answer else range(0)
     if marks["B"]:
         if rng.random() < BROKEN_SHARE:
             yield Example(window, marks=marks)
@@ -159,7 +150,6 @@ def losses(network: BertJoint, batch: Sequence[Example]) -> dict[str, Tensor]:
     logits = network(Batch.of([e.window for e in batch], device))
     types, starts, ends = torch.tensor([(e.type, e.start, e.end) for e in batch], device=device).unbind(-1)
     marks = torch.tensor([[float(e.marks.get(mark, -1)) for mark in MARKS] for e in batch], device=device)
-    mark_losses = functional.binary_cross_entropy_with_logits(logits.marks, marks.clamp(min=0), reduction="none")
     return {
         "span": sum(
             (functional.cross_entropy(x, y, reduction="sum") for x, y in ((logits.start, starts), (logits.end, ends))),
@@ -167,7 +157,7 @@ def losses(network: BertJoint, batch: Sequence[Example]) -> dict[str, Tensor]:
         )
         / 2,
         "type": functional.cross_entropy(logits.types, types, reduction="sum"),
-        "marks": (mark_losses * (marks >= 0)).sum(),
+        "marks": marks_loss(logits.marks, marks),
     }
 
 
@@ -177,11 +167,10 @@ class ReaderRecipe:
         self.tokenizer = load_tokenizer(network.config.backbone)
         self.sets: list[tuple[Sequence[Labelled | Judged], Maker, float]] = [
             (news_questions(folder, "train"), news_examples, 0.86),
-            (news_votes(folder, "train"), vote_examples, 0.2),
+            (news_votes(folder), vote_examples, 0.2),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
             (judged, judged_examples, 2.2),
-            (judged, glance_examples, 3.5),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
 
@@ -200,7 +189,7 @@ class ReaderRecipe:
                 pool = self.pool(order[start : start + 100], make, rng)
                 yield from rng.sample(pool, len(pool))
 
-    def batches(self, seed: int) -> Iterator[list[Example]]:
+    def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
         examples = mix([(self.stream(rows, make, seed), share) for rows, make, share in self.sets if rows], seed)
         rng = random.Random(seed)
         while True:

@@ -13,9 +13,10 @@ ENDINGS = {"##s", "##es", "##d", "##ed", "##ing", "##e"}
 MARKS = set("?'-,.")
 
 
-def lower_case_pieces(rows: Sequence[Labelled], tokenizer: Tokenizer) -> set[int]:
+def lower_case_pieces(rows: Sequence[Labelled], tokenizer: Tokenizer, *, in_questions: bool = True) -> set[int]:
     """The whole-word pieces that are mostly in lower case where they don't start a sentence."""
-    texts = (text for row in rows for text in (row.article.text, *(label.question for label in row.labels)))
+    texts = [row.article.text for row in rows]
+    texts += [label.question for row in rows for label in row.labels if in_questions]
     seen = Counter(word for text in texts for word in re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text))
     lean: Counter[str] = Counter()
     for word, times in seen.items():

@@ -1,6 +1,6 @@
 """`fivews train --only votes`: the relevance model, then each method's linear SVM and threshold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,12 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import randomized_svd
 from tqdm import tqdm
 
+from model import weights
 from model.article import Article, Span, overlap
 from model.bertjoint.reader import Reader
 from model.passages import spread
 from model.segment import make_article
-from model.training.datasets import news_questions, read_rows
+from model.training.datasets import news_questions, vote_rows
 from model.training.jobs import Job, trained_reader
 from model.words import content_stems
 from model.yesno.entailment import Entailment
@@ -51,8 +52,8 @@ class Poll:
         return next((side for side, labelled in self.labels if overlap(passage, labelled) > half), UNLISTED)
 
 
-def polls(data: Path, split: str, first: int | None = None) -> Iterator[Poll]:
-    for row in list(read_rows(data / "news" / f"votes.{split}.jsonl.gz"))[:first]:
+def polls(rows: Iterable[dict[str, Any]]) -> Iterator[Poll]:
+    for row in rows:
         article = make_article(row["text"], row["title"] or "")  # with our sentences, as a tally has it
         for asked in row["questions"]:
             yield Poll(article, asked["question"], tuple((v["vote"], tuple(v["passage"])) for v in asked["votes"]))
@@ -111,10 +112,11 @@ def stacked(parts: Sequence[Features]) -> Features:
     return Features(np.vstack([part.lean for part in parts]), np.vstack([part.stake for part in parts]))
 
 
-def fit(reader: Reader, data: Path) -> Fitted:
-    models, labels, relevances = Models(fit_relevance(data), reader, Entailment(reader)), [], []
+def fit(reader: Reader, entailment: Entailment, data: Path) -> Fitted:
+    models, labels, relevances = Models(fit_relevance(data), reader, entailment), [], []
     features: dict[str, list[Features]] = {method: [] for method in METHODS}
-    for poll in tqdm(with_off_topic(spread(list(polls(data, "train")), QUESTIONS)), unit=" questions", disable=None):
+    unseen = spread(list(polls(vote_rows(data, held_out=True))), QUESTIONS)
+    for poll in tqdm(with_off_topic(unseen), unit=" questions", disable=None):
         hearing = Hearing(models, poll.question, poll.article)
         chosen = hearing.most_relevant(TALLY_TOKENS)
         labels += [poll.label_of(hearing.passages[index]) for index in chosen]
@@ -123,10 +125,11 @@ def fit(reader: Reader, data: Path) -> Fitted:
             features[method].append(describe(hearing, chosen))
     rules = {method: fit_rule(stacked(parts), np.array(labels)) for method, parts in features.items()}
     on_topic = float(np.median(np.array(relevances)[np.array(labels) == "neutral"]))
-    return Fitted(models.relevance, rules, on_topic, models.entailment.digest)
+    return Fitted(models.relevance, rules, on_topic)
 
 
 def train_votes(job: Job) -> dict[str, Any]:
-    fitted = fit(trained_reader(job), job.data)
+    reader = trained_reader(job)
+    fitted = fit(reader, Entailment(weights.load_inference(job.out), reader), job.data)
     fitted.save(job.out)
-    return {"questions": QUESTIONS, "threshold": round(fitted.rules[SHIPPED_METHOD].threshold, 3)}
+    return {"threshold": round(fitted.rules[SHIPPED_METHOD].threshold, 3)}

@@ -4,7 +4,6 @@ import re
 
 from model.article import Article
 from model.bertpgn.prompts import Kind, Prompt
-from model.yesno.words import plain_words
 
 DISPUTE = re.compile(
     r"\b(?:oppos(?:e[sd]?|ing|ition)|opponents?|critic(?:s|i[sz]\w+)|supporters|backers|proponents|advocates|s[kc]eptic\w*"
@@ -13,7 +12,8 @@ DISPUTE = re.compile(
     re.IGNORECASE,
 )
 CLAIM = re.compile(r"\b(?:should|would|could|will|must|that)\b")
-OPENINGS = {"should": "should", "must": "should", "will": "will", "would": "will", "could": "will"}
+# Left to itself, the generator often opens with "why" all the same.
+OPENINGS = ("is", "are", "was", "were", "do", "does", "did", "has", "have", "will", "would", "should", "can", "could")
 FEWEST_DISPUTING = 2  # sentences
 MOST_PROMPTS = 3
 
@@ -24,9 +24,4 @@ def dispute_prompts(article: Article) -> list[Prompt]:
     if len(disputing) < FEWEST_DISPUTING:
         return []
     claims_first = sorted(disputing, key=lambda sentence: not CLAIM.search(article.slice(sentence)))
-    return [Prompt(Kind.YES_NO, span, opening=opening_for(article.slice(span))) for span in claims_first[:MOST_PROMPTS]]
-
-
-def opening_for(sentence: str) -> str:
-    """Left to itself, the generator often opens with "why" all the same."""
-    return next((OPENINGS[word] for word in plain_words(sentence) if word in OPENINGS), "is")
+    return [Prompt(Kind.YES_NO, span, openings=OPENINGS) for span in claims_first[:MOST_PROMPTS]]

@@ -1,21 +1,24 @@
-"""Whether a passage bears out or contradicts a statement, by a published inference model that is used as it is."""
+"""Whether a passage bears out or contradicts a statement, by a published inference model tuned on news."""
 
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 
 import torch
-from torch import nn
+from tokenizers import Tokenizer
+from torch import Tensor, nn
 
-from model.backbone import load_bert, load_checkpoint, load_tokenizer
+from model.backbone import load_tokenizer
+from model.bert import Bert
+from model.bertjoint.network import Config
 from model.bertjoint.reader import Reader
 from model.bertjoint.windows import CLS, PAD, SEP, WINDOW_TOKENS
 from model.devices import ready_to_run
+from model.lowrank import adapt, merge
 from model.tokens import Tokens, padded
 from model.yesno.detector import VERBS
 from model.yesno.relevance import Floats
 
-BACKBONE, LAYERS = "cross-encoder/nli-MiniLM2-L6-H768", 6
+CONFIG = Config("cross-encoder/nli-MiniLM2-L6-H768", frozen_layers=2, rank=16)
 BATCH = 12
 YES_NO_NEITHER = [1, 0, 2]  # its labels are contradiction, entailment and neutral
 OPENING_VERB = re.compile(rf"(^\W*|[,:;.] )(?:{'|'.join(sorted(VERBS))}|ca|wo)(?:n['’]?t|not)? ", re.IGNORECASE)
@@ -34,27 +37,38 @@ def as_statement(question: str) -> str:
     return f"{statement[:1].upper()}{statement[1:]}."
 
 
+def pair(passage: str, statement: str, tokenizer: Tokenizer) -> list[int]:
+    premise, claim = (Tokens.of(text, tokenizer).ids[:WINDOW_TOKENS] for text in (passage, statement))
+    return [CLS, *premise, SEP, SEP, *claim, SEP]
+
+
+class Inference(nn.Module):
+    def __init__(self, config: Config, bert: Bert) -> None:
+        super().__init__()
+        self.config, self.bert = config, bert.requires_grad_(False)
+        adapt(bert.layers[config.frozen_layers :].requires_grad_(True), config.rank)
+        self.dense = nn.Linear(bert.shape.width, bert.shape.width).requires_grad_(False)
+        self.out_proj = nn.Linear(bert.shape.width, len(YES_NO_NEITHER))
+
+    def forward(self, pairs: Sequence[list[int]]) -> Tensor:
+        """[pairs, 3]: bears it out, contradicts it, neither."""
+        ids = padded(pairs, PAD, self.dense.weight.device)
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        states, _ = self.bert(self.bert.embed(ids, positions, self.bert.types.weight[0]), ids != PAD)
+        return self.out_proj(self.dense(states[:, 0]).tanh()).float()[:, YES_NO_NEITHER]
+
+
 class Entailment:
-    def __init__(self, beside: Reader) -> None:
+    def __init__(self, network: Inference, beside: Reader) -> None:
         """On the reader's device and in its number format."""
-        self.device, self.tokenizer, self.bert = beside.device, load_tokenizer(BACKBONE), load_bert(BACKBONE, LAYERS)
-        ready_to_run(self.bert, self.device, beside.network.span.weight.dtype)
-        width, checkpoint = self.bert.shape.width, load_checkpoint(BACKBONE)
-        self.head = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 3))
-        for layer, name in ((self.head[0], "dense"), (self.head[2], "out_proj")):
-            layer.load_state_dict({part: checkpoint[f"classifier.{name}.{part}"] for part in ("weight", "bias")})
-        self.head.to(self.device)
-        self.digest = sha256(checkpoint["classifier.dense.weight"].numpy().tobytes()).hexdigest()  # retraining shows
+        merge(network)
+        ready_to_run(network, beside.device, beside.network.span.weight.dtype)
+        self.network, self.tokenizer = network, load_tokenizer(network.config.backbone)
 
     @torch.inference_mode()
     def logits(self, passages: Sequence[str], statement: str) -> Floats:
-        """[passages, 3]: bears it out, contradicts it, neither."""
-        claim, *premises = (Tokens.of(text, self.tokenizer).ids[:WINDOW_TOKENS] for text in (statement, *passages))
-        rows = [[CLS, *premise, SEP, SEP, *claim, SEP] for premise in premises]
-        found = torch.empty(len(rows), 3)
-        for batch in torch.tensor([len(row) for row in rows]).argsort(stable=True).split(BATCH):
-            ids = padded([rows[i] for i in batch], PAD, self.device)
-            positions = torch.arange(ids.shape[1], device=self.device)
-            states, _ = self.bert(self.bert.embed(ids, positions, self.bert.types.weight[0]), ids != PAD)
-            found[batch] = self.head(states[:, 0].float()).cpu()
-        return found[:, YES_NO_NEITHER].numpy()
+        pairs = [pair(passage, statement, self.tokenizer) for passage in passages]
+        found = torch.empty(len(pairs), len(YES_NO_NEITHER))
+        for batch in torch.tensor([len(ids) for ids in pairs]).argsort(stable=True).split(BATCH):
+            found[batch] = self.network([pairs[i] for i in batch]).cpu()
+        return found.numpy()

@@ -21,17 +21,11 @@ class Fitted:
     relevance: Relevance
     rules: dict[str, Rule]  # by method
     on_topic: float  # the relevance from which a passage that takes no side is counted as neutral
-    entailment_digest: str
 
     def save(self, folder: Path) -> None:
         tables = {name: np.ascontiguousarray(getattr(self.relevance, name), np.float16) for name in TABLES}
         rules = {method: asdict(rule) for method, rule in self.rules.items()}
-        header = {
-            "stems": self.relevance.stems,
-            "rules": rules,
-            "on_topic": self.on_topic,
-            "entailment_digest": self.entailment_digest,
-        }
+        header = {"stems": self.relevance.stems, "rules": rules, "on_topic": self.on_topic}
         (folder / VOTES_FILE).write_bytes(save(tables, {"votes": json.dumps(header, sort_keys=True)}))
 
     @classmethod
@@ -41,7 +35,7 @@ class Fitted:
                 header = json.loads((file.metadata() or {})["votes"])
                 relevance = Relevance(header["stems"], *map(file.get_tensor, TABLES))
             rules = {method: Rule(**rule) for method, rule in header["rules"].items()}
-            return cls(relevance, rules, header["on_topic"], header["entailment_digest"])
+            return cls(relevance, rules, header["on_topic"])
         except (OSError, SafetensorError, KeyError) as error:
             raise FivewsError(
                 f"{folder / VOTES_FILE} is missing or damaged: make it with `fivews train --only votes`, or reinstall."

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from model import weights
 from model.article import Article
 from model.bertjoint.reader import Reader
-from model.errors import FivewsError
 from model.language import require_readable
 from model.segment import clean_question
 from model.yesno.detector import require_yes_no
-from model.yesno.entailment import BACKBONE, Entailment
-from model.yesno.fitted import VOTES_FILE, Fitted
+from model.yesno.entailment import Entailment
+from model.yesno.fitted import Fitted
 from model.yesno.hearing import Hearing, Models
 from model.yesno.methods import METHODS, SHIPPED_METHOD
 from model.yesno.passages import can_join
@@ -29,12 +29,7 @@ class Voter:
     def __init__(self, reader: Reader, folder: Path) -> None:
         """The first time, this downloads the entailment model."""
         self.fitted = Fitted.load(folder)
-        self.models = Models(self.fitted.relevance, reader, Entailment(reader))
-        if self.models.entailment.digest != self.fitted.entailment_digest:
-            raise FivewsError(
-                f"The model {BACKBONE} is not the version that {VOTES_FILE} was fitted to: "
-                "update fivews, or run `fivews train --only votes`."
-            )
+        self.models = Models(self.fitted.relevance, reader, Entailment(weights.load_inference(folder), reader))
 
     def tally(self, question: str, articles: Sequence[Article]) -> Tally:
         require_yes_no(question := clean_question(question))

@@ -47,10 +47,10 @@ def tiny_generator(tokenizer):
 def data(tmp_path, article):
     """A data folder of one article."""
 
-    def write(name, row):
+    def write(name, *rows):
         path = tmp_path / "data" / f"{name}.jsonl.gz"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(gzip.compress(json.dumps(row).encode() + b"\n"))
+        path.write_bytes(gzip.compress("".join(json.dumps(row) + "\n" for row in rows).encode()))
 
     year = article.text.index("1931")
     row = {"id": "orrin", "title": article.title, "text": article.text, "sentences": article.sentences}
@@ -73,4 +73,16 @@ def data(tmp_path, article):
     context = {"title": "Ferry", "context": "A ferry carries people over water.", "span": None}
     for name, kind in (("nq", "long"), ("squad_du", "long"), ("boolq", "yes")):
         write(f"qa/{name}.train", {**context, "kind": kind, "question": "does a ferry carry people"})
+    write(
+        "qa/nq.dev",
+        *(
+            {**context, "question": "what does a ferry carry", **kind}
+            for kind in ({"kind": "long"}, {"kind": "short", "span": [16, 22]})
+        ),
+    )
+    write("qa/squad_du.test", {**context, "kind": "long", "question": "What does a ferry carry?"})
+    write(
+        "news/cnn_highlights",
+        {"id": "orrin", "text": f"ORRIN (CNN) -- {article.text}", "highlights": ["The bridge is shut"]},
+    )
     return tmp_path / "data"

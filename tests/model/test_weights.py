@@ -1,5 +1,8 @@
+import json
+
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from model import weights
 from model.bertpgn.network import Config
@@ -22,6 +25,17 @@ def saved(tmp_path):
 def test_weights_come_back_within_eight_bits(saved, tmp_path):
     torch.testing.assert_close(weights.load_generator(tmp_path).state_dict(), saved.state_dict(), atol=5e-3, rtol=0)
     assert weights.read_header(tmp_path / weights.GENERATOR_FILE)["runs"] == [{"steps": 7}]
+
+
+def test_a_file_from_before_the_critic_opens_whole(saved, tmp_path):
+    path = tmp_path / weights.GENERATOR_FILE
+    expected = weights.load_generator(tmp_path).state_dict()
+    header = {key: json.dumps(value) for key, value in weights.read_header(path).items()}
+    older = {name: tensor.clone() for name, tensor in load_file(path).items() if not name.startswith("critic.")}
+    save_file(older, path, header)
+    opened = weights.load_generator(tmp_path)
+    assert all(tensor.equal(expected[name]) for name, tensor in opened.state_dict().items() if "critic" not in name)
+    assert not opened.critic(torch.ones(opened.critic[0].in_features)).any()
 
 
 def test_a_changed_backbone_is_an_error(saved, tmp_path, monkeypatch):

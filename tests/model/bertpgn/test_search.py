@@ -3,7 +3,9 @@ import torch
 
 from model.bertpgn.inputs import CLS, PAD, QUESTION_MARK, Batch, Framer
 from model.bertpgn.prompts import Kind, Prompt, Style
-from model.bertpgn.search import FEWEST_TOKENS, search
+from model.bertpgn.search import FEWEST_TOKENS, IMPOSSIBLE, search
+from model.training.lessons import Example
+from model.training.likelihood import likelihoods
 
 CPU = torch.device("cpu")
 AS_IN_THE_PAPER = {"tags_in_encoder": True, "language_model_reads_source": False}
@@ -32,9 +34,9 @@ def next_token_likelihoods(network, context, prompt, tokens):
     memory = network.encode(Batch.of([context], CPU))
     count = len(tokens) + 1
     history = torch.tensor([[[*tokens[:n][::-1], CLS, *[PAD] * (10 - n)] for n in range(count)]])
-    focus = network.focus(memory, torch.full((1, count), prompt))
+    prompts = torch.full((1, count), prompt)
     causal = torch.ones(1, count, count, dtype=torch.bool).tril()
-    prediction = network(memory, focus, network.caches(memory), history, torch.arange(count)[None], causal)
+    prediction = network(memory, network.caches(), prompts, history, torch.arange(count)[None], causal)
     slots = zip(
         [*network.vocabulary.tolist(), *context.ids.tolist()], prediction.mixed(memory.slots)[0, -1], strict=True
     )
@@ -55,10 +57,11 @@ def plain_search(network, context, prompt, once_only):
     return [(tokens, total / len(tokens)) for tokens, total in beams]
 
 
-def run(network, contexts, once_only=None, opening=PAD):
+def run(network, contexts, once_only=None, openings=(PAD,), floor=IMPOSSIBLE):
     batch = Batch.of(contexts, network.vocabulary.device)
     once_only = torch.zeros(30522, dtype=torch.bool) if once_only is None else once_only
-    return search(network, batch, torch.full_like(batch.kinds, opening), once_only.to(batch.ids.device))
+    openings = batch.kinds.new_tensor(openings).expand(*batch.kinds.shape, -1)
+    return search(network, batch, openings, once_only.to(batch.ids.device), floor)
 
 
 @pytest.mark.parametrize("settings", [{}, AS_IN_THE_PAPER, {**AS_IN_THE_PAPER, "own_width": 16}])
@@ -93,10 +96,27 @@ def test_the_output_distribution_sums_to_one(tiny_generator, tokenizer, article,
     assert tokenizer.token_to_id("bridge") in likelihoods and tokenizer.token_to_id("tunnel") not in likelihoods
 
 
-def test_every_beam_takes_a_forced_first_word(tiny_generator, tokenizer, article, prompts):
-    why = tokenizer.token_to_id("why")
-    found = run(tiny_generator(jolt=0.1), Framer(article, tokenizer).contexts(prompts, 400, 10), opening=why)
-    assert (found.tokens[..., 0] == why).all()
+def test_every_beam_opens_with_one_of_the_words_allowed(tiny_generator, tokenizer, article, prompts):
+    allowed = [tokenizer.token_to_id(word) for word in ("is", "did")]
+    found = run(
+        tiny_generator(jolt=0.1), Framer(article, tokenizer).contexts(prompts, 400, 10), openings=[*allowed, PAD]
+    )
+    assert set(found.tokens[..., 0].flatten().tolist()) <= set(allowed)
+
+
+def test_the_critic_gives_the_same_marks_in_the_search_as_in_training(tiny_generator, tokenizer, article, prompts):
+    network = tiny_generator(jolt=0.1)
+    network.output_bias[0] += 2
+    (context,) = Framer(article, tokenizer).contexts(prompts, 400, 10)
+    found = run(network, [context])
+    best = tuple([token for token in beams[0] if token != PAD] for beams in found.tokens[0].tolist())
+    torch.testing.assert_close(likelihoods(network, [Example(context, (), best)]).marks, found.marks[:, :, 0])
+
+
+def test_a_hopeless_beam_is_given_up(tiny_generator, tokenizer, article, prompts):
+    network, contexts = tiny_generator(jolt=0.1), Framer(article, tokenizer).contexts(prompts, 400, 10)
+    found = run(network, contexts, floor=-1.0)
+    assert found.tokens.shape[-1] < FEWEST_TOKENS and not (found.tokens == QUESTION_MARK).any()
 
 
 def test_the_search_stays_on_its_device_and_reads_nothing_back(tiny_generator, tokenizer, article, prompts):

@@ -3,7 +3,7 @@ import pytest
 from model import weights
 from model.errors import FivewsError
 from model.pipeline import Pipeline
-from model.training import generator, reader
+from model.training import entailment, generator, reader
 from model.training.jobs import Job, run_job
 
 
@@ -20,6 +20,13 @@ def test_training_goes_on_from_the_shipped_weights_and_the_product_runs_on_the_r
         record = run_job(Job(network, data, out, weights.SHIPPED, steps=1))
         assert weights.read_header(out / file)["runs"] == [*weights.read_header(weights.SHIPPED / file)["runs"], record]
     assert len(Pipeline(out).suggest(article).questions) >= 3
+
+
+def test_the_entailment_model_is_tuned_from_its_backbone(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(entailment, "BATCH_TOKENS", 200)
+    record = run_job(Job("entailment", data, tmp_path / "out", weights.SHIPPED, steps=2))
+    assert weights.read_header(tmp_path / "out" / weights.ENTAILMENT_FILE)["runs"] == [record]
+    assert not weights.load_inference(tmp_path / "out").out_proj.bias.equal(weights.new_inference().out_proj.bias)
 
 
 def test_training_from_the_backbones_starts_a_new_history(data, tmp_path):

@@ -9,8 +9,9 @@ from model.bertpgn.inputs import PAD, Batch
 from model.bertpgn.prompts import Kind, Prompt
 from model.bertpgn.search import search
 from model.segment import make_article
-from model.training import generator, loop
-from model.training.generator import Lesson, Target
+from model.training import loop
+from model.training.lessons import Lesson, Target, examples
+from model.training.likelihood import likelihoods, loss
 from model.training.loop import Run, train
 
 CPU = torch.device("cpu")
@@ -30,12 +31,12 @@ class Copying:
         article, at = make_article(" ".join(words)), rng.randrange(6)
         start, wanted = len(" ".join([*words[:at], ""])), " ".join(words[at : at + 2])
         target = Target(Prompt(Kind.SHORT, article.sentences[0], (start, start + len(wanted))), f"what is {wanted}")
-        return generator.examples(Lesson(article, (target,)), self.network.config, self.tokenizer)[0]
+        return examples(Lesson(article, (target,)), self.network.config, self.tokenizer)[0]
 
     def learning_rate(self, parameter):
         return 1e-2
 
-    def batches(self, seed):
+    def batches(self, seed, steps):
         rng = random.Random(seed)
         for step in count():
             if step == self.stop_at:
@@ -43,7 +44,7 @@ class Copying:
             yield [self.example(rng) for _ in range(8)]
 
     def loss(self, batch):
-        return generator.loss(self.network, batch)
+        return loss(self.network, batch)
 
     def figures(self):
         return {}
@@ -52,10 +53,10 @@ class Copying:
 def test_a_tiny_network_learns_to_copy_words_that_it_never_saw(tiny_generator, tokenizer, tmp_path):
     recipe = Copying(tiny_generator(), tokenizer)
     train(recipe, Run(200, tmp_path / "checkpoint", CPU))
-    unseen = next(recipe.batches(seed=99))
+    unseen = next(recipe.batches(seed=99, steps=1))
     batch = Batch.of([example.context for example in unseen], CPU)
     with torch.no_grad():
-        found = search(recipe.network, batch, torch.full_like(batch.kinds, PAD), torch.zeros(30522, dtype=torch.bool))
+        found = search(recipe.network, batch, torch.full_like(batch.kinds, PAD)[..., None], torch.zeros(30522).bool())
     assert found.tokens[:, 0, 0, :5].tolist() == [example.questions[0] for example in unseen]
     assert (found.copied[:, 0, 0, 2:4] > 0.99).all()
 
@@ -70,14 +71,21 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tiny_generator, tokenizer
     torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict(), atol=0, rtol=0)
 
 
-def test_a_faulty_question_is_made_less_likely_than_a_good_one(tiny_generator, tokenizer, article):
+def test_a_faulty_question_is_made_less_likely_than_a_good_one_and_the_critic_marks_it(
+    tiny_generator, tokenizer, article
+):
     network, prompt = tiny_generator(), Prompt(Kind.INTRO, article.sentences[0])
-    targets = (Target(prompt, "why did the bridge closed", faulty=True), Target(prompt, "what did inspectors say"))
-    batch = generator.examples(Lesson(article, targets), network.config, tokenizer)
+    targets = (
+        Target(prompt, "why did the bridge closed", {"B": True}),
+        Target(prompt, "what did inspectors say", {"B": False}),
+    )
+    batch = examples(Lesson(article, targets), network.config, tokenizer)
     optimiser = torch.optim.Adam(network.parameters(), 3e-3)
     for _ in range(30):
         optimiser.zero_grad()
-        generator.loss(network, batch).backward()
+        loss(network, batch).backward()
         optimiser.step()
-    ((faulty, good),) = torch.div(*generator.log_likelihoods(network, batch)).tolist()
+    found = likelihoods(network, batch)
+    ((faulty, good),) = found.scores.tolist()
     assert good > -0.5 and faulty < -2
+    assert found.marks[0, 0, 0] > 0.5 and found.marks[0, 1, 0] < -0.5

@@ -107,7 +107,7 @@ def test_only_a_dispute_gets_yes_no_prompts(brief):
     article = make_article(" ".join([brief, "The town is divided.", *claims, "One group objected."]))
     prompts = dispute_prompts(article)
     assert [article.slice(prompt.passage) for prompt in prompts] == [*claims, "The town is divided."]
-    assert [(prompt.kind, prompt.opening) for prompt in prompts] == [(Kind.YES_NO, o) for o in ("will", "will", "is")]
+    assert [(p.kind, "should" in p.openings, "why" in p.openings) for p in prompts] == [(Kind.YES_NO, True, False)] * 3
 
 
 def test_a_folder_without_the_file_says_how_to_make_it(tmp_path):

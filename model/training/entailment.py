@@ -1,0 +1,74 @@
+"""The entailment model's recipe: from inference between sentences to a news passage's side on a question."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from model.backbone import load_tokenizer
+from model.training.datasets import Labelled, news_questions, news_votes
+from model.training.loop import length_batches, mix
+from model.yesno.entailment import Inference, as_statement, pair
+
+KINDS = ("yes", "no", "none")
+BATCH_TOKENS = 1600
+EXAMPLES_A_POOL = 600
+
+
+class Example(NamedTuple):
+    ids: list[int]
+    side: int  # among KINDS
+
+
+class EntailmentRecipe:
+    def __init__(self, network: Inference, folder: Path) -> None:
+        self.network, self.tokenizer = network, load_tokenizer(network.config.backbone)
+        votes = news_votes(folder)
+        self.sets = [
+            (self.examples(votes, "yes"), 0.25),
+            (self.examples(votes, "no"), 0.25),
+            (self.examples(votes, "none"), 0.3),
+            (self.examples(news_questions(folder, "train"), "yes", "no"), 0.2),
+        ]
+        self.dev = self.examples(news_votes(folder, held_out=True), *KINDS)
+
+    def examples(self, rows: Sequence[Labelled], *kinds: str) -> list[Example]:
+        return [
+            Example(pair(row.article.slice(x.passage), as_statement(x.question), self.tokenizer), KINDS.index(x.kind))
+            for row in rows
+            for x in row.labels
+            if x.passage and x.kind in kinds
+        ]
+
+    def learning_rate(self, parameter: str) -> float:
+        return 4e-4
+
+    def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
+        rng = random.Random(seed)
+
+        def endless(examples: list[Example]) -> Iterator[Example]:
+            return (example for _ in count() for example in rng.sample(examples, len(examples)))
+
+        mixed = mix([(endless(examples), share) for examples, share in self.sets if examples], seed)
+        while True:
+            pool = [next(mixed) for _ in range(EXAMPLES_A_POOL)]
+            yield from length_batches(pool, lambda example: len(example.ids), BATCH_TOKENS, rng)
+
+    def loss(self, batch: list[Example]) -> Tensor:
+        logits = self.network([example.ids for example in batch])
+        return functional.cross_entropy(logits, torch.tensor([e.side for e in batch], device=logits.device))
+
+    def figures(self) -> dict[str, float]:
+        """How often a held-out passage that takes a side is given the right one."""
+        sided = [example for example in self.dev if KINDS[example.side] != "none"]
+        right = sum(
+            side == example.side
+            for batch in length_batches(sided, lambda example: len(example.ids), BATCH_TOKENS, random.Random(0))
+            for side, example in zip(self.network([e.ids for e in batch])[:, :2].argmax(1).tolist(), batch, strict=True)
+        )
+        return {"held_out_side_right": round(right / max(len(sided), 1), 4)}

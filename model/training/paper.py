@@ -1,0 +1,85 @@
+"""The paper's own configuration and recipe, and a small copy of both for its ablations."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil
+from pathlib import Path
+
+import torch
+
+from model.bertpgn.network import BertPgn, Config
+from model.bertpgn.prompts import Style
+from model.tokens import Tokens
+from model.training.generator import GeneratorRecipe, prior
+from model.training.lessons import Example, labelled_lesson
+from model.training.loop import length_batches
+from model.training.natural_questions import natural_questions
+from model.training.vocabulary import lower_case_pieces
+
+PAPER = Config(
+    encoder="google-bert/bert-base-uncased",
+    encoder_layers=12,
+    frozen_encoder_layers=0,
+    frozen_words=False,
+    language_model="google-bert/bert-base-uncased",
+    language_model_layers=12,
+    language_model_reads_source=False,
+    tags_in_encoder=True,
+    decoder_inner=3072,
+    output_words=30522,
+    context_tokens=500,
+    question_tokens=50,
+)
+EPOCHS, BATCH_PAIRS, LEARNING_RATE = 20, 10, 5e-5
+
+SMALL = replace(
+    PAPER,
+    encoder=Config.encoder,
+    encoder_layers=6,
+    frozen_words=True,
+    language_model=Config.language_model,
+    language_model_layers=6,
+    decoder_inner=768,
+    context_tokens=160,
+    question_tokens=24,
+)
+ABLATIONS = {
+    "full model": SMALL,
+    "no pointer": replace(SMALL, pointer=False),
+    "no BERT language model": replace(SMALL, language_model_layers=0),
+    "no type ids": replace(SMALL, answer_tags=False),
+    "no BERT initialisation": replace(SMALL, pretrained_encoder=False),
+    "two-layer encoder": replace(SMALL, encoder_layers=2),
+}
+
+
+class NaturalQuestionsRecipe(GeneratorRecipe):
+    """The paper's data, at the learning rates and batch size that suit a small network and a short run."""
+
+    def __init__(self, network: BertPgn, folder: Path) -> None:
+        self.rows, validation = natural_questions(folder)
+        super().__init__(network, [labelled_lesson(row, Style.NQ) for row in validation])
+
+    @torch.no_grad()
+    def prepare(self) -> None:
+        asked = (f"{label.question}?" for row in self.rows for label in row.labels)
+        counts = Counter(piece for question in asked for piece in Tokens.of(question, self.tokenizer).ids)
+        self.network.output_bias.copy_(prior([counts[piece] for piece in self.network.vocabulary.tolist()]))
+        self.network.usually_lower[sorted(lower_case_pieces(self.rows, self.tokenizer, in_questions=False))] = True
+
+    def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
+        return self.stream([labelled_lesson(row, Style.NQ) for row in self.rows], str(seed), 0)
+
+
+class PaperRecipe(NaturalQuestionsRecipe):
+    @property
+    def steps(self) -> int:
+        return EPOCHS * ceil(sum(len(row.labels) for row in self.rows) / BATCH_PAIRS)
+
+    def learning_rate(self, parameter: str) -> float:
+        return LEARNING_RATE
+
+    def batched(self, pool: list[Example], rng: random.Random) -> list[list[Example]]:
+        return length_batches(pool, lambda _: 1, BATCH_PAIRS, rng)
