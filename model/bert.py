@@ -75,13 +75,18 @@ class Stack(nn.ModuleList, Generic[L]):
         return cast(Iterator[L], super().__iter__())
 
 
+def embedding(rows: int, width: int) -> nn.Embedding:
+    """nn.Embedding's own normal start would, on the meta device, spend three seconds importing torch's compiler."""
+    return nn.Embedding.from_pretrained(torch.empty(rows, width).uniform_(-(3**0.5), 3**0.5), freeze=False)
+
+
 class Bert(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
-        self.words = nn.Embedding(shape.words, shape.width)
-        self.positions = nn.Embedding(shape.positions, shape.width)
-        self.types = nn.Embedding(shape.types, shape.width)
+        self.words = embedding(shape.words, shape.width)
+        self.positions = embedding(shape.positions, shape.width)
+        self.types = embedding(shape.types, shape.width)
         self.norm = nn.LayerNorm(shape.width, shape.epsilon)
         self.layers: Stack[Layer] = Stack(Layer(shape) for _ in range(shape.layers))
 
@@ -89,7 +94,7 @@ class Bert(nn.Module):
     def from_state(cls, shape: Shape, state: dict[str, Tensor]) -> "Bert":
         with torch.device("meta"):
             bert = cls(shape)
-        bert.load_state_dict({key: tensor.float().clone() for key, tensor in state.items()}, assign=True)
+        bert.load_state_dict({key: tensor.float() for key, tensor in state.items()}, assign=True)
         return bert
 
     @torch.no_grad()

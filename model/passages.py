@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from model.article import Article, Span
 from model.bertpgn.prompts import Kind, Prompt
+from model.words import content_stems
 
 T = TypeVar("T")
-MOST_PASSAGES = 20
-FEWEST_PASSAGES = 16  # a brief has fewer, so its passages are asked about again with another first word
+MOST_PASSAGES = 16
+FEWEST_PASSAGES = 12  # a brief has fewer, so its passages are asked about again with another first word
 PASSAGE_WORDS = 35
 MOST_SENTENCES = 3
 OPENINGS = ("why", "how", "what")
@@ -46,12 +48,25 @@ def prose_sentences(article: Article) -> list[int]:
     return prose if len(prose) >= len(every) / 3 else list(every)  # a transcript may have no full stops
 
 
+def promising(article: Article, sentences: list[int], most: int) -> list[int]:
+    """From each of that many even stretches, the sentence likeliest to open a passage that gives a good question."""
+    story = content_stems(f"{article.title} {article.slice(article.sentences[sentences[0]])}")
+    paragraphs = {start for start, _ in article.paragraphs}
+
+    def promise(index: int) -> int:
+        sentence = article.sentences[index]
+        return min(len(content_stems(article.slice(sentence)) & story), 5) + 2 * (sentence[0] in paragraphs)
+
+    bounds = sorted({len(sentences) * part // most for part in range(most + 1)})
+    return [max(sentences[start:stop], key=promise) for start, stop in pairwise(bounds)]
+
+
 def broad_prompts(article: Article) -> list[Prompt]:
     starts = prose_sentences(article)
     opening_passages = [passage_from(article, first, 2 * PASSAGE_WORDS) for first in starts[:4]]
     prompts = [Prompt(Kind.INTRO, passage) for passage in opening_passages]
     prompts += [Prompt(Kind.INTRO, opening_passages[0], openings=(word,)) for word in OPENINGS]
-    passages = [passage_from(article, first) for first in spread(starts, MOST_PASSAGES)]
+    passages = [passage_from(article, first) for first in promising(article, starts, MOST_PASSAGES)]
     prompts += [Prompt(Kind.PASSAGE, passage) for passage in passages]
     again = [Prompt(Kind.PASSAGE, passage, openings=(word,)) for word in OPENINGS for passage in passages]
     return prompts + spread(again, max(FEWEST_PASSAGES - len(passages), 0))

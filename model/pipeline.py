@@ -12,6 +12,7 @@ from model.candidates import Candidate, candidates
 from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.language import require_readable
+from model.memory import tune_memory
 from model.ranker import Ranker
 from model.reading import Focus, Question, Reading
 from model.segment import clean_question
@@ -28,6 +29,7 @@ DISPUTE_PLACE = 5  # after the introductory questions
 class Pipeline:
     def __init__(self, folder: Path | None = None, device: str | None = None) -> None:
         """Load the weights in the folder, or the shipped ones. The first time, this downloads the backbones."""
+        tune_memory()
         folder = folder or weights.SHIPPED
         self.device = find_device(device)
         dtype = fastest_format(self.device)
@@ -86,4 +88,4 @@ class Pipeline:
 def reading_prompts(article: Article, *, broad: bool) -> list[Prompt]:
     if broad:
         return [*passages.broad_prompts(article), *passages.fact_prompts(article, 3), *dispute_prompts(article)]
-    return passages.fact_prompts(article, passages.MOST_PASSAGES)
+    return passages.fact_prompts(article, 24)

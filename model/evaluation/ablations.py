@@ -14,8 +14,8 @@ from model.pipeline import Pipeline
 from model.training.loop import Run, train
 from model.training.paper import ABLATIONS, NaturalQuestionsRecipe
 
-STEPS = 500
-MOST_QUESTIONS = 400
+STEPS = 400
+MOST_QUESTIONS = 300
 
 
 def table(pipeline: Pipeline, folder: Path, first: int | None, out: Path) -> list[dict[str, Any]]:

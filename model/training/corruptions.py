@@ -1,9 +1,10 @@
-"""Good questions made bad, so that the reader learns to refuse what a weak generator or a mistaken person asks."""
+"""Good questions made bad or careless, so that the reader learns which to refuse and which to answer all the same."""
 
 import random
 import re
 
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*|(?<= )\d[\d,.]*\d")
+LAST_PHRASE = re.compile(r"((?:\S+ ){3,}\S+) (?:in|of|at|for|about|on|from|during|after) .+")
 
 
 def false_premise(question: str, article: str, passage: str, rng: random.Random) -> str | None:
@@ -35,6 +36,11 @@ def garbled(question: str, passage: str, rng: random.Random) -> str:
         ]
     )
     return " ".join(words) + "?"
+
+
+def terse(question: str) -> str:
+    """Without its last phrase, as someone asks who has the article in front of them."""
+    return LAST_PHRASE.sub(r"\1?", question)
 
 
 def typed(question: str) -> str:

@@ -22,8 +22,8 @@ from model.training.vocabulary import generated_pieces, lower_case_pieces
 
 HEADLINE_DROPOUT = 0.2  # pasted text often has none
 SHARES = {Style.NEWS: 0.88, Style.NQ: 0.06, Style.SQUAD: 0.06}
-JUDGED_SHARE, VOTES_SHARE = 2.4, 0.15  # on top of those
-JUDGED_FROM = 0.45  # of the way through a run: they are fewer, and would be learned by heart
+JUDGED_SHARE, VOTES_SHARE = 1.6, 0.12  # on top of those
+JUDGED_FROM = 0.3  # of the way through a run: they are fewer, and would be learned by heart
 BATCH_TOKENS = 2200
 ARTICLES_A_POOL = 200  # sorted by length together, so that a batch holds little padding
 

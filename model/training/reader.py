@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -34,8 +34,10 @@ TYPES = {
 }
 BATCH_TOKENS = 2000
 EXAMPLES_A_POOL = 1000
-CORRECTIONS_SHARE = 0.25
+CORRECTIONS_SHARE = 0.15
 BROKEN_SHARE = 0.6  # of the broken questions, which are the easiest to learn
+REFUSED_SHARE = 0.3  # of the unanswerable ones, to teach as such; with all, it refuses people's questions too
+TERSE_SHARE, TYPED_SHARE = 0.3, 0.33
 IGNORED = -100
 
 
@@ -64,7 +66,7 @@ def around(windower: Windower, span: Span, rng: random.Random) -> range | None:
 
 def example(windower: Windower, label: Label, text: range, rng: random.Random, **marks: bool) -> Example:
     question = label.question
-    if rng.random() < 0.25 and not marks.get("B"):
+    if rng.random() < TYPED_SHARE and not marks.get("B"):
         question, marks = corruptions.typed(question), {}
     window = windower.window(question, text, headline=rng.random() < 0.6)
     if label.kind == "none" or not label.passage:
@@ -90,7 +92,10 @@ def news_examples(windower: Windower, label: Label, rng: random.Random) -> Itera
         yield example(windower, label, text, rng, B=False)
         return
     if label.kind in ("yes", "no") or rng.random() < 0.55:
-        yield example(windower, label, text, rng, B=False, F=False)
+        if label.kind in ("long", "short") and rng.random() < TERSE_SHARE:
+            yield example(windower, replace(label, question=corruptions.terse(label.question)), text, rng)
+        else:
+            yield example(windower, label, text, rng, B=False, F=False)
     draw, passage = rng.random(), article.slice(label.passage)
     if draw < 0.16 and label.kind != "intro":  # the main story is often told twice, so elsewhere may answer it too
         elsewhere = around(windower, nearest_sentence(windower, label.question, label.passage, rng), rng)
@@ -133,7 +138,8 @@ def judged_examples(windower: Windower, verdict: Verdict, rng: random.Random) ->
         if rng.random() < BROKEN_SHARE:
             yield Example(window, marks=marks)
     elif marks["N"] or marks["F"]:
-        yield Example(window, AnswerType.UNDETERMINED, 0, 0, marks)
+        refused = not answer and rng.random() < REFUSED_SHARE
+        yield Example(window, AnswerType.UNDETERMINED, 0, 0, marks) if refused else Example(window, marks=marks)
     elif not answer or answer[0] not in text or answer[-1] not in text or verdict.prompt.kind is Kind.YES_NO:
         yield Example(window, marks=marks)
     elif marks["S"]:
@@ -170,7 +176,8 @@ class ReaderRecipe:
             (news_votes(folder), vote_examples, 0.2),
             (wikipedia_questions(folder, "nq.train"), plain_examples, 0.045),
             (wikipedia_questions(folder, "boolq.train"), plain_examples, 0.025),
-            (judged, judged_examples, 2.2),
+            (wikipedia_questions(folder, "squad_du.train"), plain_examples, 0.1),
+            (judged, judged_examples, 1.8),
         ]
         self.dev = self.pool(news_questions(folder, "dev")[::3], news_examples, random.Random(0))
 
