@@ -58,7 +58,8 @@ def labelled_lesson(row: Labelled, style: Style) -> Lesson:
 
 def judged_lesson(row: Judged) -> Lesson:
     written = (Target(v.prompt, v.question, v.known_marks) for v in row.labels)
-    corrected = (Target(v.prompt, v.better, dict.fromkeys(FAULTS, False)) for v in row.labels if v.better)
+    # Unmarked, or the critic learns that whatever the generator wouldn't write is good.
+    corrected = (Target(v.prompt, v.better) for v in row.labels if v.better)
     return Lesson(row.article, tuple(dict.fromkeys([*written, *corrected])))
 
 
