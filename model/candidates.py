@@ -1,20 +1,22 @@
 """From prompts to answered and scored candidates: write many, glance at all, and read for the most promising."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from model.article import Article
+from model.article import Article, shared
 from model.bertjoint.reader import Reader, answered
 from model.bertpgn.generator import Draft
-from model.bertpgn.prompts import Prompt
+from model.bertpgn.prompts import Kind, Prompt
 from model.grounding import Grounding
 from model.passages import neighbourhood
 from model.ranker import Features, Odds, Ranker, answer_features, glance_features
 from model.reading import Question
+from model.words import similar
 
-MOST_READ = 28
-SIBLING_DISCOUNT = 0.6  # for each better draft about the same place, since at most one of them will be shown
+MOST_READ, MOST_DISPUTES_READ = 18, 2
+SIBLING_DISCOUNT = (
+    0.6  # for each better draft about the same place or in like words, since at most one of them will be shown
+)
 
 
 @dataclass(frozen=True)
@@ -31,24 +33,29 @@ def shortlist(
     distinct: dict[str, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.trace.score):
         distinct.setdefault(draft.question, draft)
-    grounding, rated = Grounding(article), []
-    for draft in distinct.values():
-        known = glance_features(grounding, draft)
-        odds = ranker.odds("glance", known)
-        rated.append((odds.good + broad * odds.introductory, draft, known))
-    siblings: Counter[int] = Counter()
-    discounted = []
-    for promise, draft, known in sorted(rated, key=lambda entry: -entry[0]):
-        place = draft.trace.written_for[0]
-        discounted.append((promise * SIBLING_DISCOUNT ** siblings[place], draft, known))
-        siblings[place] += 1
-    return [(draft, known) for _, draft, known in sorted(discounted, key=lambda entry: -entry[0])[:most]]
+    grounding = Grounding(article)
+    known = {question: glance_features(grounding, draft) for question, draft in distinct.items()}
+    odds = {question: ranker.odds("glance", features) for question, features in known.items()}
+    promise = {question: its.good + broad * its.introductory for question, its in odds.items()}
+    listed: list[Draft] = []
+    while promise and len(listed) < most:
+        listed.append(best := distinct[max(promise, key=promise.__getitem__)])
+        del promise[best.question]
+        for question in promise:
+            same_place = shared(distinct[question].trace.written_for, best.trace.written_for)
+            promise[question] *= SIBLING_DISCOUNT ** max(same_place, similar(question, best.question))
+    return [(draft, known[draft.question]) for draft in listed]
 
 
 def candidates(
     reader: Reader, ranker: Ranker, article: Article, drafts: Sequence[Draft], *, broad: bool = True
 ) -> list[Candidate]:
-    listed, windower = shortlist(ranker, article, drafts, MOST_READ, broad=broad), reader.windower(article)
+    """Yes/no drafts have places of their own, since they would lose to the others."""
+    disputes = [draft for draft in drafts if draft.prompt.kind is Kind.YES_NO]
+    others = [draft for draft in drafts if draft.prompt.kind is not Kind.YES_NO]
+    listed = shortlist(ranker, article, others, MOST_READ, broad=broad)
+    listed += shortlist(ranker, article, disputes, MOST_DISPUTES_READ, broad=False)
+    windower = reader.windower(article)
     read = reader.read(windower, [(draft.question, neighbourhood(article, draft.prompt)) for draft, _ in listed])
     return [
         Candidate(

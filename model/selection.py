@@ -6,7 +6,7 @@ from model.article import Span, overlap, shared
 from model.bertpgn.prompts import Kind
 from model.candidates import Candidate
 from model.reading import Question, Rejection
-from model.words import content_stems
+from model.words import similar
 
 UNANSWERED = "The article doesn't answer it"
 ANSWERED_ELSEWHERE = "Its answer isn't in the passage it was written for"
@@ -22,12 +22,6 @@ CROWDING_PENALTY = 0.15
 
 def answer_of(candidate: Candidate) -> Span:
     return candidate.question.answer.span or candidate.question.answer.passage or (0, 0)
-
-
-def similar(a: str, b: str) -> bool:
-    stems, other = content_stems(a), content_stems(b)
-    same_opening = a.split()[0] == b.split()[0]
-    return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)
 
 
 def fault(candidate: Candidate, chosen: Sequence[Candidate], fewest: int) -> str | None:

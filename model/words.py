@@ -22,3 +22,10 @@ def stemmed(text: str) -> list[str]:
 
 def content_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in re.findall(r"\w+", text.casefold()) if word not in FUNCTION_WORDS)
+
+
+def similar(a: str, b: str) -> bool:
+    """Whether two questions ask much the same."""
+    stems, other = content_stems(a), content_stems(b)
+    same_opening = a.split()[0] == b.split()[0]
+    return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)

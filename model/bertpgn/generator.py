@@ -73,7 +73,7 @@ class Generator:
         ]
 
     def openings(self, context: Context) -> Tensor:
-        choices = [[self.tokenizer.token_to_id(word) for word in p.openings] or [PAD] for p in context.prompts]
+        choices = [[self.tokenizer.token_to_id(word) or PAD for word in p.openings] or [PAD] for p in context.prompts]
         return padded(choices, PAD, torch.device("cpu"))
 
     def spell(self, surface: Surface, context: Context, result: tuple[list, ...]) -> Iterator[list[Draft]]:

@@ -12,10 +12,11 @@ from model.words import FUNCTION_WORDS
 
 # A name or number with all that holds it together: U.S., O'Brien, 4.6, AT&T, F-16, Jean-Pierre.
 ATOM = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:(?:[.&]|(?<=\d)[,:](?=\d)|'(?=\w{3})|(?<=\b[A-Z])-|-(?=[A-Z][a-z]))\w+)*")
-MID_SENTENCE_WORD = re.compile(r"(?<=[\w,;][ -])\w+")
+MID_SENTENCE_WORD = re.compile(r"(?<=[\w,;][ -])\w+\b(?!\.[a-z])")
 INITIAL_OF_A_NAME = re.compile(r"[A-Z]['’]\w\w")  # O'Hara, D'andre
+IN_AN_ADDRESS = re.compile(r"(?<=[@#/])\w|\w+\.(?:com|org|gov|net)\b")
 NEXT_NAME = re.compile(r" [A-Z][a-z]+")
-OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|.?!] |(?<!\w)')$""")
+OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|?!] |(?<![A-Z])\. |(?<!\w)')$""")
 BEFORE_NAMES = FUNCTION_WORDS | {"former", "then", "some", "last", "next", "all", "both", "other", "young", "but"}
 MISPLACED_MARK = re.compile(
     r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!\d)%|[$£€](?!\d)"""
@@ -137,6 +138,8 @@ class Surface:
         """A capital that grammar or a headline's style forces says nothing, so the rest of the article decides."""
         text = self.article.title if word.in_headline else self.article.text
         styled = word.in_headline and self.styled_headline
+        if IN_AN_ADDRESS.match(text, word.span[0]) and (seen := self.spellings.get(word.key)):
+            return seen.most_common(1)[0][0]
         if not (word.text[0].isupper() and (styled or self.starts_a_sentence(word, text))):
             return word.text
         if INITIAL_OF_A_NAME.match(text, word.span[0]):

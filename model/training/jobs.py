@@ -23,8 +23,8 @@ from model.training.reader import ReaderRecipe
 
 FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE, "entailment": weights.ENTAILMENT_FILE}
 FIRST_STEPS = {"generator": 3900, "reader": 1500, "entailment": 600}  # from the backbones
-FURTHER_STEPS = {"generator": 2400, "reader": 1800}  # from trained weights, with the judged questions mixed in
-FURTHER_RATES = {"generator": 0.6, "reader": 0.8}
+FURTHER_STEPS = {"generator": 7000, "reader": 1700}  # from trained weights, with the judged questions mixed in
+FURTHER_RATE = 0.8
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def run_job(job: Job) -> dict[str, Any]:
     usual = recipe.steps if isinstance(recipe, PaperRecipe) else (FURTHER_STEPS if start else FIRST_STEPS)[job.network]
     steps = job.steps or usual
     # Each run that goes on from another sees the data in a new order.
-    run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATES[job.network] if start else 1.0))
+    run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATE if start else 1.0))
     record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}
     weights.save(recipe.network, target, [*earlier, record])
     complete(job)

@@ -33,7 +33,7 @@ def test_each_sample_gets_distinct_answered_questions_chosen_from_the_whole_text
         assert len({q.question for q in questions}) == len({q.answer.text for q in questions}) == len(questions) >= 5
         assert all(re.fullmatch(r"[A-Z][^#\[\]]+\?", q.question) and q.answerability >= 0 for q in questions)
         considered = (*questions, *reading.more, *(rejection.question for rejection in reading.rejected))
-        assert len(considered) >= 20
+        assert len(considered) >= 15
         assert max(q.trace.written_for[1] for q in considered) > len(reading.article.text) * 2 / 3
         assert sum(q.granularity > 0 for q in questions) > len(questions) / 2
 

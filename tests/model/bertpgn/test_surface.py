@@ -8,7 +8,8 @@ from model.segment import make_article
 TEXT = (
     "Port Ellery's mayor met U.S. officials at a McDonald's in Malmö 🇸🇪 on Friday. They discussed COVID-19, "
     "a $4.6 million grant from AT&T and the 28% rise in Kowalczyk’s fees.\n"
-    "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May."
+    "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May.\n"
+    "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org for details."
 )
 
 
@@ -39,12 +40,17 @@ def spell(pipeline):
         "Where did the $4.6 million grant from AT&T go?",
         "What caused the 28% rise in Kowalczyk's fees?",
         "Why did former Mayor Odile Farrant announce an F-16 flyover?",
+        "What did the U.S. Coast Guard say?",
         "Why won't the harbor close in May?",
         "What did officials say about the harbor grant?",
     ],
 )
 def test_the_articles_casing_and_punctuation_come_back(spell, question):
     assert spell(question) == question
+
+
+def test_a_name_is_not_spelled_as_in_its_web_address(spell):
+    assert spell("can you see harbormaster?") == "Can you see Harbormaster?"
 
 
 def test_a_name_with_an_apostrophe_keeps_its_capital(spell):
