@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
+from itertools import pairwise
 from statistics import fmean
 
 from model.article import Article, Span
-from model.words import content_stems, stemmed
+from model.words import FUNCTION_WORDS, content_stems, stemmed
 
 
 def runs_of_three(words: list[str]) -> list[tuple[str, ...]]:
@@ -17,11 +18,13 @@ class Grounding:
         self.article = article
         words = stemmed(f"{article.title}\n{article.text}")
         self.counts, self.runs = Counter(words), set(runs_of_three(words))
+        self.pairs = set(pairwise(words))
         self.headline = content_stems(article.title)
         self.sentences = [self.headline, *(content_stems(article.slice(span)) for span in article.sentences)]
 
     def features(self, question: str, passage: Span) -> dict[str, float]:
-        runs, content = runs_of_three(stemmed(question)), content_stems(question)
+        words, content = stemmed(question), content_stems(question)
+        runs = runs_of_three(words)
         found = {stem for stem in content if stem in self.counts}
         return {
             "words not in the article": len(content) - len(found),
@@ -29,6 +32,10 @@ class Grounding:
             "share from the headline": len(content & self.headline) / max(len(content), 1),
             "share in copied runs": sum(run in self.runs for run in runs) / max(len(runs), 1),
             "new possessives": sum(run[1] == "s" and run not in self.runs for run in runs),
+            "new compounds": sum(found.issuperset(pair) and pair not in self.pairs for pair in pairwise(words)),
+            "repeated words": sum(word not in FUNCTION_WORDS for word in words) - len(content),
+            "names the headline's subject": bool(content & self.headline),
+            "asks why": words[:1] == ["why"],
             "topic frequency": fmean([math.log1p(self.counts[stem]) for stem in sorted(content)] or [0]),
             "passage length": math.log(passage[1] - passage[0]),
             "place": math.log1p(self.article.sentences_in(passage).start),

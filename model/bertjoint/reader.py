@@ -1,5 +1,6 @@
 """The trained reader at work."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -16,13 +17,17 @@ from model.stopwatch import stage
 
 CPU_BATCH_TOKENS = 1024  # small enough to stay in the cache, and to hold little padding
 GPU_BATCH_TOKENS = 16384
+REFUSAL_PRIOR = -1.0  # log-odds: training shows the reader more unanswerable questions than people ask
+LATENESS, LATE_TOKENS = 2.5, 600  # the most that a window's answerability is marked down, and from where on
 
 
 class Reader:
-    def __init__(self, network: BertJoint, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(
+        self, network: BertJoint, device: torch.device, dtype: torch.dtype, refusal_prior: float = REFUSAL_PRIOR
+    ) -> None:
         merge(network)
         ready_to_run(network, device, dtype)
-        self.network, self.device = network, device
+        self.network, self.device, self.refusal_prior = network, device, refusal_prior
         self.tokenizer = load_tokenizer(network.config.backbone)
 
     def windower(self, article: Article) -> Windower:
@@ -38,6 +43,7 @@ class Reader:
             size = budget // len(windows[waiting[0]].ids)
             batch, waiting = waiting[:size], waiting[size:]
             logits = self.network(Batch.of([windows[i] for i in batch], self.device))
+            logits.start[:, 0] += self.refusal_prior
             parts = (x.cpu().numpy() for x in (logits.start, logits.end, logits.types, logits.marks))
             found |= {i: Evidence(windows[i], *row) for i, *row in zip(batch, *parts, strict=True)}
         return [found[i] for i in range(len(windows))]
@@ -47,7 +53,13 @@ class Reader:
         """For each question, the window of its stretch of the article that answers it best."""
         groups = [[windower.window(question, text) for text in windower.stretches(span)] for question, span in asked]
         evidence = iter(self.look([window for group in groups for window in group]))
-        return [max([next(evidence) for _ in group], key=lambda e: e.answerability) for group in groups]
+        return [max([next(evidence) for _ in group], key=preference) for group in groups]
+
+
+def preference(evidence: Evidence) -> tuple[bool, float]:
+    """News tells its main story first, so a late window that answers must do so more clearly than an early one."""
+    lateness = LATENESS * math.sqrt(min(evidence.window.text.start / LATE_TOKENS, 1))
+    return evidence.answerability >= 0, evidence.answerability - lateness
 
 
 def answered(question: str, evidence: Evidence, windower: Windower, trace: Trace | None = None) -> Question:

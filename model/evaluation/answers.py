@@ -95,7 +95,7 @@ def relocated(raw: str, clean: str, span: Span) -> Span:
 def untouched(pipeline: Pipeline) -> Callable[[Article, str], Question]:
     """The backbone with its own SQuAD span head: a span or no answer, the span's sentences being the passage."""
     weight = pipeline.reader.network.span.weight
-    reader = Reader(new_reader(pipeline.reader.network.config), weight.device, weight.dtype)
+    reader = Reader(new_reader(pipeline.reader.network.config), weight.device, weight.dtype, refusal_prior=0)
 
     def ask(article: Article, question: str) -> Question:
         windower = reader.windower(article)
