@@ -14,9 +14,9 @@ from model.errors import FivewsError
 from model.language import require_readable
 from model.memory import tune_memory
 from model.ranker import Ranker
-from model.reading import Focus, Question, Reading
+from model.reading import Focus, Question, Reading, Rejection
 from model.segment import clean_question
-from model.selection import select
+from model.selection import ONE_SIDED, SECOND_DISPUTE, select
 from model.stopwatch import stage
 from model.yesno.disputes import dispute_prompts
 from model.yesno.side import with_side_checked
@@ -44,9 +44,13 @@ class Pipeline:
         broad = focus == "broad"
         found = self.candidates(article, reading_prompts(article, broad=broad), broad=broad)
         questions, rejected = select([c for c in found if c.prompt.kind is not Kind.YES_NO], broad=broad)
-        disputes, _ = select([c for c in found if c.prompt.kind is Kind.YES_NO], fewest=0)
-        if disputes and self.voter.has_sides(disputes[0].question, article):
-            questions.insert(DISPUTE_PLACE, disputes[0])
+        disputes, refused = select([c for c in found if c.prompt.kind is Kind.YES_NO])
+        rejected += [*refused, *(Rejection(question, SECOND_DISPUTE) for question in disputes[1:])]
+        for best in disputes[:1]:
+            if self.voter.has_sides(best.question, article):
+                questions.insert(DISPUTE_PLACE, best)
+            else:
+                rejected.append(Rejection(best, ONE_SIDED))
         return Reading(article, tuple(questions[:count]), tuple(questions[count:]), tuple(rejected))
 
     def ask(self, article: Article, questions: Sequence[str]) -> Reading:

@@ -11,20 +11,27 @@ from model.words import similar
 UNANSWERED = "The article doesn't answer it"
 ANSWERED_ELSEWHERE = "Its answer isn't in the passage it was written for"
 DOUBTFUL = "It may be garbled, unclear or mistaken"
+ONE_SIDED = "The article takes only one side on it"
+SECOND_DISPUTE = "One yes/no question is enough"
 REPEAT = "It asks the same as a better question"
 SAME_ANSWER = "It has the same answer as a better question"
-SURE_ENOUGH = 0.4
+SURE_ENOUGH, SURE_OF_A_DISPUTE = 0.4, 0.5
 FEWEST_SHOWN = 5  # up to this many, a less sure question is better than an empty place
 NEVER_BELOW = 0.1
 MAIN_STORY_BONUS = 0.15
 CROWDING_PENALTY = 0.15
+SAMENESS_PENALTY = 0.15  # for each question shown that opens with the same three words
 
 
 def answer_of(candidate: Candidate) -> Span:
     return candidate.question.answer.span or candidate.question.answer.passage or (0, 0)
 
 
-def fault(candidate: Candidate, chosen: Sequence[Candidate], fewest: int) -> str | None:
+def frame_of(candidate: Candidate) -> list[str]:
+    return candidate.question.question.split()[:3]
+
+
+def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
     if candidate.question.answer.kind == "none":
         return UNANSWERED
     if not overlap(answer_of(candidate), candidate.prompt.span or candidate.prompt.passage):
@@ -35,14 +42,15 @@ def fault(candidate: Candidate, chosen: Sequence[Candidate], fewest: int) -> str
         longer = max(span[1] - span[0] for span in (answer_of(candidate), answer_of(other)))
         if overlap(answer_of(candidate), answer_of(other)) > 0.7 * longer:
             return SAME_ANSWER
-    if candidate.odds.good < (SURE_ENOUGH if len(chosen) >= fewest else NEVER_BELOW):
-        return DOUBTFUL
-    return None
+    least = SURE_ENOUGH if len(chosen) >= FEWEST_SHOWN else NEVER_BELOW
+    return (
+        DOUBTFUL
+        if candidate.odds.good < (SURE_OF_A_DISPUTE if candidate.prompt.kind is Kind.YES_NO else least)
+        else None
+    )
 
 
-def select(
-    candidates: Sequence[Candidate], *, broad: bool = True, fewest: int = FEWEST_SHOWN
-) -> tuple[list[Question], list[Rejection]]:
+def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list[Question], list[Rejection]]:
     """The questions that pass, best first, and why each of the others didn't."""
     chosen: list[Candidate] = []
     rejected: list[Rejection] = []
@@ -51,12 +59,14 @@ def select(
         merit = candidate.odds.merit(broad=broad)
         if not chosen:
             return merit + MAIN_STORY_BONUS * (candidate.prompt.kind is Kind.INTRO)
-        return merit - CROWDING_PENALTY * sum(shared(answer_of(candidate), answer_of(other)) for other in chosen)
+        crowding = sum(shared(answer_of(candidate), answer_of(other)) for other in chosen)
+        sameness = sum(frame_of(candidate) == frame_of(other) for other in chosen)
+        return merit - CROWDING_PENALTY * crowding - SAMENESS_PENALTY * sameness
 
     waiting = list(candidates)
     while waiting:
         best = waiting.pop(max(range(len(waiting)), key=lambda i: appeal(waiting[i])))
-        if reason := fault(best, chosen, fewest):
+        if reason := fault(best, chosen):
             rejected.append(Rejection(best.question, reason))
         else:
             chosen.append(best)

@@ -15,6 +15,7 @@ ATOM = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:(?:[.&]|(?<=\d)[,:](?=\d)|'(?=\w{3})|(
 MID_SENTENCE_WORD = re.compile(r"(?<=[\w,;][ -])\w+\b(?!\.[a-z])")
 INITIAL_OF_A_NAME = re.compile(r"[A-Z]['’]\w\w")  # O'Hara, D'andre
 IN_AN_ADDRESS = re.compile(r"(?<=[@#/])\w|\w+\.(?:com|org|gov|net)\b")
+BEFORE_A_NAME = r"""(?:[\w,;] |[a-z] ["“‘])"""  # mid-sentence, where no capital is forced
 NEXT_NAME = re.compile(r" [A-Z][a-z]+")
 OPENING_MARK = re.compile(r"""["“‘(:—]\s?$|(?:[-|?!] |(?<![A-Z])\. |(?<!\w)')$""")
 BEFORE_NAMES = FUNCTION_WORDS | {"former", "then", "some", "last", "next", "all", "both", "other", "young", "but"}
@@ -145,7 +146,7 @@ class Surface:
         if INITIAL_OF_A_NAME.match(text, word.span[0]):
             return word.text
         following = None if styled else NEXT_NAME.match(text, word.span[1])
-        if following and re.search(rf"[\w,;] {re.escape(word.text + following[0])}", self.article.text):
+        if following and re.search(BEFORE_A_NAME + re.escape(word.text + following[0]), self.article.text):
             return word.text
         if seen := self.spellings.get(word.text.casefold()):
             return seen.most_common(1)[0][0]

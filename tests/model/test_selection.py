@@ -43,3 +43,9 @@ def test_the_main_story_leads_and_a_likely_false_premise_sinks():
         ]
     )
     assert [question.answer.passage[0] for question in shown] == [0, 100, 300, 200]
+
+
+def test_a_question_in_another_frame_goes_before_a_slightly_better_one_in_the_same():
+    asked = ["What is known about the bridge?", "What is known about the mayor's ferry plan?", "Why are shops worried?"]
+    shown, _ = select([candidate(question, at, 0.8 - at / 50) for at, question in enumerate(asked)])
+    assert [question.answer.passage[0] for question in shown] == [0, 200, 100]

@@ -9,7 +9,7 @@ TEXT = (
     "Port Ellery's mayor met U.S. officials at a McDonald's in Malmö 🇸🇪 on Friday. They discussed COVID-19, "
     "a $4.6 million grant from AT&T and the 28% rise in Kowalczyk’s fees.\n"
     "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May.\n"
-    "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org for details."
+    "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign."
 )
 
 
@@ -41,6 +41,7 @@ def spell(pipeline):
         "What caused the 28% rise in Kowalczyk's fees?",
         "Why did former Mayor Odile Farrant announce an F-16 flyover?",
         "What did the U.S. Coast Guard say?",
+        "What is The Tide campaign?",
         "Why won't the harbor close in May?",
         "What did officials say about the harbor grant?",
     ],
