@@ -73,7 +73,11 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--paper", action="store_true", help="make the paper's tables instead of the product's")
     evaluate.add_argument("--only", choices=commands.EVALUATED + commands.FROM_THE_PAPER, help="make one table")
     evaluate.add_argument(
-        "--out", type=Path, default=Path("fivews-figures"), metavar="DIR", help="for plots (default: %(default)s)"
+        "--out",
+        type=Path,
+        default=Path("fivews-figures"),
+        metavar="DIR",
+        help="for plots and checkpoints (default: %(default)s)",
     )
     evaluate.add_argument("--first", type=positive, metavar="N", help="use only the first N articles of each file")
 

@@ -166,6 +166,8 @@ def train(arguments: Namespace) -> int:
     from model.weights import SHIPPED
 
     paper = arguments.preset == "paper"
+    if paper and arguments.only not in (None, "generator"):
+        raise FivewsError("--preset paper is for the generator alone: leave out --only, or the preset.")
     start = None if arguments.from_scratch else arguments.weights or (None if paper else SHIPPED)
     job = Job("", arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device, paper)
     for part in [arguments.only] if arguments.only else TRAINED[:1] if paper else TRAINED:

@@ -16,7 +16,7 @@ from model.memory import tune_memory
 from model.ranker import Ranker
 from model.reading import Focus, Question, Reading, Rejection
 from model.segment import clean_question
-from model.selection import ONE_SIDED, SECOND_DISPUTE, select
+from model.selection import ONE_SIDED, OTHER_DISPUTE, select
 from model.stopwatch import stage
 from model.yesno.disputes import dispute_prompts
 from model.yesno.side import with_side_checked
@@ -45,12 +45,12 @@ class Pipeline:
         found = self.candidates(article, reading_prompts(article, broad=broad), broad=broad)
         questions, rejected = select([c for c in found if c.prompt.kind is not Kind.YES_NO], broad=broad)
         disputes, refused = select([c for c in found if c.prompt.kind is Kind.YES_NO])
-        rejected += [*refused, *(Rejection(question, SECOND_DISPUTE) for question in disputes[1:])]
-        for best in disputes[:1]:
-            if self.voter.has_sides(best.question, article):
-                questions.insert(DISPUTE_PLACE, best)
-            else:
-                rejected.append(Rejection(best, ONE_SIDED))
+        debated = next((q for q in disputes if self.voter.has_sides(q.question, article)), None)
+        rejected += refused + [
+            Rejection(q, OTHER_DISPUTE if debated else ONE_SIDED) for q in disputes if q is not debated
+        ]
+        if debated:
+            questions.insert(DISPUTE_PLACE, debated)
         return Reading(article, tuple(questions[:count]), tuple(questions[count:]), tuple(rejected))
 
     def ask(self, article: Article, questions: Sequence[str]) -> Reading:

@@ -41,7 +41,7 @@ def short_rows(pipeline: Pipeline, folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def drafts(pipeline: Pipeline, article: Article) -> list[Draft]:
-    """Each style's best beam, unranked. M_NQ's answer is the whole article; M_SD sees only the first sentence."""
+    """Each style's best beam, unranked. M_NQ's answer is all of the article that fits; M_SD sees only the first sentence."""
     whole = article.sentences[0][0], article.sentences[-1][1]
     opening = paragraph("", article.slice(article.sentences[0]))
     asked = [
@@ -73,6 +73,8 @@ def table(pipeline: Pipeline, folder: Path, first: int | None, out: Path) -> lis
         for draft in drafts(pipeline, texts["article"]):
             for against, text in texts.items():
                 found[SYSTEMS[draft.prompt.style]][against].append(scored(pipeline, text, draft.question))
+    if silent := [system for system, texts in found.items() if not texts]:
+        raise FivewsError(f"{silent[0]} wrote no whole question: use more articles, or better trained weights.")
     draw(found, out)
     return [
         {

@@ -8,7 +8,7 @@ LAST_PHRASE = re.compile(r"((?:\S+ ){3,}\S+) (?:in|of|at|for|about|on|from|durin
 
 
 def false_premise(question: str, article: str, passage: str, rng: random.Random) -> str | None:
-    """The question with one name or number swapped for another of the article's, or with two names' roles swapped."""
+    """The question with one name or number swapped for another of the article's."""
     names = [name for name in NAME.findall(question) if name.split()[-1] in passage]
     if not names:
         return None

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from model.backbone import load_tokenizer
 from model.training.datasets import Labelled, news_questions, news_votes
-from model.training.loop import length_batches, mix
+from model.training.loop import length_batches, mix, pooled_batches
 from model.yesno.entailment import Inference, as_statement, pair
 
 KINDS = ("yes", "no", "none")
@@ -55,9 +55,7 @@ class EntailmentRecipe:
             return (example for _ in count() for example in rng.sample(examples, len(examples)))
 
         mixed = mix([(endless(examples), share) for examples, share in self.sets if examples], seed)
-        while True:
-            pool = [next(mixed) for _ in range(EXAMPLES_A_POOL)]
-            yield from length_batches(pool, lambda example: len(example.ids), BATCH_TOKENS, rng)
+        return pooled_batches(mixed, lambda example: len(example.ids), EXAMPLES_A_POOL, BATCH_TOKENS, seed)
 
     def loss(self, batch: list[Example]) -> Tensor:
         logits = self.network([example.ids for example in batch])

@@ -101,7 +101,8 @@ class NewsRecipe(GeneratorRecipe):
         yield from islice(mix(streams, seed), int(JUDGED_FROM * steps))
         if self.judged:  # a verdict holds for the headline that the judge saw
             streams.append((self.stream(self.judged, f"{seed} judged", 0), JUDGED_SHARE))
-        streams.append((self.stream(self.disputes, f"{seed} disputes", HEADLINE_DROPOUT), VOTES_SHARE))
+        if self.disputes:
+            streams.append((self.stream(self.disputes, f"{seed} disputes", HEADLINE_DROPOUT), VOTES_SHARE))
         yield from mix(streams, seed)
 
 

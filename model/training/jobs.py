@@ -1,8 +1,9 @@
 """`fivews train`: start a network afresh or from trained weights, run its recipe, and write the result."""
 
 import filecmp
+import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ FURTHER_RATE = 0.8
 
 @dataclass(frozen=True)
 class Job:
-    network: str  # one of FILES
+    network: str  # the part to train
     data: Path
     out: Path
     start: Path | None  # a weights folder to go on from, or none to start from the backbones
@@ -64,6 +65,8 @@ def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe | EntailmentRecipe:
         return ReaderRecipe(reader, job.data, judged)
     config = PAPER if job.paper else GeneratorConfig()
     generator = weights.load_generator(start) if start else weights.new_generator(config)
+    if job.paper and generator.config != PAPER:
+        raise FivewsError(f"{start} was not trained with --preset paper: leave out --weights, or the preset.")
     recipe = PaperRecipe(generator, job.data) if job.paper else NewsRecipe(generator, job.data, judged)
     if not start:
         recipe.prepare()
@@ -86,6 +89,7 @@ def run_job(job: Job) -> dict[str, Any]:
     steps = job.steps or usual
     # Each run that goes on from another sees the data in a new order.
     run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATE if start else 1.0))
+    run = replace(run, origin=json.dumps([asdict(recipe.network.config), earlier], sort_keys=True))
     record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}
     weights.save(recipe.network, target, [*earlier, record])
     complete(job)

@@ -41,6 +41,7 @@ class Run:
     seed: int = 0
     rate: float = 1.0  # scales the recipe's learning rates
     steps_between_figures: int = 1000
+    origin: str = ""  # names the network and its start, so that another run's checkpoint is never resumed
 
 
 def length_batches(items: Sequence[T], size: Callable[[T], int], budget: int, rng: random.Random) -> list[list[T]]:
@@ -60,32 +61,44 @@ def mix(streams: Sequence[tuple[Iterator[T], float]], seed: int) -> Iterator[T]:
         yield next(rng.choices([stream for stream, _ in streams], [share for _, share in streams])[0])
 
 
+def pooled_batches(
+    items: Iterator[T], size: Callable[[T], int], pool: int, budget: int, seed: int
+) -> Iterator[list[T]]:
+    """An endless stream in batches, `pool` items sorted by size at a time."""
+    rng = random.Random(seed)
+    while True:
+        yield from length_batches(list(islice(items, pool)), size, budget, rng)
+
+
 def schedule(step: int, steps: int) -> float:
     return min((step + 1) / WARM_UP_STEPS, 1.0, (steps - step) / (DECAY_SHARE * steps))
 
 
-def save_checkpoint(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer, step: int) -> None:
+def save_checkpoint(run: Run, network: nn.Module, optimiser: torch.optim.Optimizer, step: int) -> None:
     tensors = dict(network.named_buffers())
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             tensors[name] = parameter.detach()
             tensors |= {f"{name}/{key}": value for key, value in optimiser.state[parameter].items()}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    save_file(tensors, partial, {"step": str(step)})
-    partial.replace(path)  # a run that is killed mid-write keeps its last checkpoint
+    run.checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    partial = run.checkpoint.with_suffix(".partial")
+    save_file(tensors, partial, {"step": str(step), "origin": run.origin})
+    partial.replace(run.checkpoint)  # a run that is killed mid-write keeps its last checkpoint
 
 
-def load_checkpoint(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> int:
-    tensors = load_file(path)
+def load_checkpoint(run: Run, network: nn.Module, optimiser: torch.optim.Optimizer) -> int:
+    with safe_open(run.checkpoint, "pt") as file:
+        header = file.metadata()
+    if header.get("origin", run.origin) != run.origin:
+        raise FivewsError(f"{run.checkpoint} is another run's: give that run's options again, or a new --out folder.")
+    tensors = load_file(run.checkpoint)
     network.load_state_dict({key: value for key, value in tensors.items() if "/" not in key}, strict=False)
     parameters = dict(network.named_parameters())
     for key, value in tensors.items():
         name, _, part = key.partition("/")
         if part:
             optimiser.state[parameters[name]][part] = value.to(parameters[name].device, copy=True)
-    with safe_open(path, "pt") as file:
-        return int(file.metadata()["step"])
+    return int(header["step"])
 
 
 def train(recipe: Recipe, run: Run) -> dict[str, float]:
@@ -100,7 +113,7 @@ def train(recipe: Recipe, run: Run) -> dict[str, float]:
         betas=(0.9, 0.98),
         fused=True,
     )
-    done = load_checkpoint(run.checkpoint, network, optimiser) if run.checkpoint.exists() else 0
+    done = load_checkpoint(run, network, optimiser) if run.checkpoint.exists() else 0
     if done > run.steps:
         raise FivewsError(f"{run.checkpoint} is already at step {done}: give more --steps, or a new --out folder.")
     dtype = fastest_format(run.device)
@@ -128,7 +141,7 @@ def train(recipe: Recipe, run: Run) -> dict[str, float]:
         recent = loss.item() if recent is None else 0.98 * recent + 0.02 * loss.item()
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
         if time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS or step + 1 == run.steps:
-            save_checkpoint(run.checkpoint, network, optimiser, step + 1)
+            save_checkpoint(run, network, optimiser, step + 1)
             saved = time.monotonic()
         if (step + 1) % run.steps_between_figures == 0 and step + 1 < run.steps:
             progress.write(f"step {step + 1}: {json.dumps(figures())}")

@@ -22,7 +22,7 @@ from model.training import corruptions
 from model.training.datasets import Label, Labelled, news_questions, news_votes, wikipedia_questions
 from model.training.judged import Judged, Verdict
 from model.training.likelihood import marks_loss
-from model.training.loop import length_batches, mix
+from model.training.loop import length_batches, mix, pooled_batches
 
 TYPES = {
     "intro": AnswerType.LONG,
@@ -198,10 +198,7 @@ class ReaderRecipe:
 
     def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
         examples = mix([(self.stream(rows, make, seed), share) for rows, make, share in self.sets if rows], seed)
-        rng = random.Random(seed)
-        while True:
-            pool = [next(examples) for _ in range(EXAMPLES_A_POOL)]
-            yield from length_batches(pool, lambda e: len(e.window.ids), BATCH_TOKENS, rng)
+        return pooled_batches(examples, lambda e: len(e.window.ids), EXAMPLES_A_POOL, BATCH_TOKENS, seed)
 
     def loss(self, batch: list[Example]) -> Tensor:
         return torch.stack(list(losses(self.network, batch).values())).sum() / len(batch)

@@ -10,7 +10,7 @@ from model.tokens import Tokens
 from model.training.datasets import Labelled
 
 ENDINGS = {"##s", "##es", "##d", "##ed", "##ing", "##e"}
-MARKS = set("?'-,.")
+PUNCTUATION = set("?'-,.")
 
 
 def lower_case_pieces(rows: Sequence[Labelled], tokenizer: Tokenizer, *, in_questions: bool = True) -> set[int]:
@@ -26,7 +26,7 @@ def lower_case_pieces(rows: Sequence[Labelled], tokenizer: Tokenizer, *, in_ques
 
 def generated_pieces(rows: Sequence[Labelled], lower: set[int], tokenizer: Tokenizer) -> Counter[int]:
     """How much the questions need each piece: ten times as much where the article doesn't have it to copy."""
-    allowed = lower | {tokenizer.token_to_id(piece) for piece in (*ENDINGS, *MARKS, "s", "t")}
+    allowed = lower | {tokenizer.token_to_id(piece) for piece in (*ENDINGS, *PUNCTUATION, "s", "t")}
     counts: Counter[int] = Counter()
     for row in rows:
         copyable = set(Tokens.of(f"{row.article.title} {row.article.text}", tokenizer).ids)

@@ -17,6 +17,7 @@ from tqdm import tqdm
 from model import weights
 from model.article import Article, Span, overlap
 from model.bertjoint.reader import Reader
+from model.errors import FivewsError
 from model.passages import spread
 from model.segment import make_article
 from model.training.datasets import news_questions, vote_rows
@@ -116,6 +117,8 @@ def fit(reader: Reader, entailment: Entailment, data: Path) -> Fitted:
     models, labels, relevances = Models(fit_relevance(data), reader, entailment), [], []
     features: dict[str, list[Features]] = {method: [] for method in METHODS}
     unseen = spread(list(polls(vote_rows(data, held_out=True))), QUESTIONS)
+    if not unseen:
+        raise FivewsError(f"{data} has too few articles with votes to hold any out: see docs/training.md.")
     for poll in tqdm(with_off_topic(unseen), unit=" questions", disable=None):
         hearing = Hearing(models, poll.question, poll.article)
         chosen = hearing.most_relevant(TALLY_TOKENS)

@@ -56,6 +56,14 @@ def test_a_brief_with_no_headline_or_paragraphs_gets_questions(pipeline, brief):
     assert len(pipeline.suggest(make_article(" ".join(brief.split()))).questions) >= 3
 
 
+def test_a_ranker_fitted_to_other_features_still_orders_questions(pipeline, article, monkeypatch):
+    """As in a weights folder from before the critic."""
+    older = {"bias": 0.5, "beam score": 2.0, "B alone": -0.3}
+    models = {when: dict.fromkeys(fitted, older) for when, fitted in pipeline.ranker.models.items()}
+    monkeypatch.setattr(pipeline.ranker, "models", models)
+    assert len(pipeline.suggest(article).questions) >= 3
+
+
 def test_quick_facts_are_mostly_short_answers(pipeline, readings):
     kinds = [q.answer.kind for q in pipeline.suggest(readings[0].article, focus="facts").questions]
     assert kinds.count("short") > len(kinds) / 2

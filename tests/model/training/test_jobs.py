@@ -34,6 +34,12 @@ def test_training_from_the_backbones_starts_a_new_history(data, tmp_path):
     assert weights.read_header(tmp_path / "out" / weights.GENERATOR_FILE)["runs"] == [record]
 
 
+def test_another_runs_checkpoint_is_not_resumed(data, tmp_path):
+    run_job(Job("reader", data, tmp_path / "out", None, steps=1))
+    with pytest.raises(FivewsError, match="another run's"):
+        run_job(Job("reader", data, tmp_path / "out", weights.SHIPPED, steps=2))
+
+
 def test_trained_weights_are_never_overwritten(data, tmp_path):
     (tmp_path / weights.READER_FILE).write_text("hours of work")
     for out in (tmp_path, weights.SHIPPED):
