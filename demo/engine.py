@@ -11,7 +11,7 @@ import gradio as gr
 import spaces
 from spaces.config import Config as SpacesConfig
 
-from demo.lanes import BusyError, Lane, Timed
+from demo.lanes import BusyError, Lane, Timed, in_its_own_thread
 from demo.samples import samples
 from model.article import Article, Span
 from model.errors import FivewsError
@@ -42,11 +42,12 @@ class Engine:
         """Requests that arrive meanwhile wait; if it fails, they all get its message."""
         outcome = Status("failed", "The models could not be loaded: the server's log says why.")
         try:
-            self.pipeline = make_pipeline()
+            # ZeroGPU must see the models load in the main thread.
+            self.pipeline = make_pipeline() if SpacesConfig.zero_gpu else in_its_own_thread(make_pipeline)
             english()  # now, so that no visitor waits for spaCy
             if not SpacesConfig.zero_gpu:  # which lends no GPU outside a visitor's request
                 self.status = Status("loading", "Warming up the models.")
-                self.pipeline.suggest(samples()[0].article)
+                in_its_own_thread(partial(self.pipeline.suggest, samples()[0].article))
             outcome = Status("ready")
         except FivewsError as error:
             outcome = Status("failed", str(error))

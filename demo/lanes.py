@@ -7,6 +7,8 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from multiprocessing.pool import ThreadPool
 from typing import Generic, NamedTuple, TypeVar
 
 from model.errors import FivewsError
@@ -37,9 +39,16 @@ class Lane:
         self.jobs += 1
         try:
             # The context carries the visitor's request, by which ZeroGPU charges the right quota.
-            return await asyncio.wrap_future(self.threads.submit(contextvars.copy_context().run, timed, work))
+            job = partial(contextvars.copy_context().run, timed, work)
+            return await asyncio.wrap_future(self.threads.submit(in_its_own_thread, job))
         finally:
             self.jobs -= 1
+
+
+def in_its_own_thread(work: Callable[[], T]) -> T:
+    """OpenMP keeps workers for each thread that has used torch, and with more of them than cores all run far slower."""
+    with ThreadPool(1) as thread:  # a daemon, unlike an executor's, so Ctrl+C needn't wait for it
+        return thread.apply(work)
 
 
 def timed(work: Callable[[], T]) -> Timed[T]:

@@ -17,6 +17,7 @@ from demo.guard import Guard, refusal
 from demo.lanes import MAX_QUEUE_LENGTH, BusyError
 from demo.page.routes import add_page
 from model.errors import FivewsError
+from model.memory import tune_memory
 
 if TYPE_CHECKING:
     from model.pipeline import Pipeline
@@ -83,6 +84,7 @@ def load_pipeline(weights: Path | None, device: str | None) -> "Pipeline":
 
 def serve(host: str | None, port: int | None, weights: Path | None, device: str | None) -> None:
     """Serve until interrupted."""
+    tune_memory()  # before any thread has an arena of its own
     engine = Engine()
     load = partial(engine.load, partial(load_pipeline, weights, device))
     try:

@@ -41,7 +41,7 @@ def short_rows(pipeline: Pipeline, folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def drafts(pipeline: Pipeline, article: Article) -> list[Draft]:
-    """Each style's best beam, unranked. M_NQ's answer is all of the article that fits; M_SD sees only the first sentence."""
+    """Each style's best beam, unranked. M_NQ is given all of the article that fits, and M_SD its first sentence."""
     whole = article.sentences[0][0], article.sentences[-1][1]
     opening = paragraph("", article.slice(article.sentences[0]))
     asked = [

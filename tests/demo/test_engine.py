@@ -1,3 +1,7 @@
+import asyncio
+
+from demo.lanes import Lane
+
 """Many visitors and one pipeline."""
 
 import gc
@@ -84,3 +88,13 @@ def test_soak_of_500_good_and_bad_requests_from_eight_clients(http, gradio_call,
     with ThreadPoolExecutor(8) as clients:
         warm = megabytes_after(range(200))
         assert megabytes_after(range(200, 500)) - warm < 100
+
+
+def test_no_thread_outlives_its_job_to_keep_idle_openmp_workers():
+    async def two_jobs():
+        lane = Lane(workers=1)
+        return [(await lane.run(threading.current_thread)).value for _ in range(2)]
+
+    first, second = asyncio.run(two_jobs())
+    first.join(5)
+    assert first is not second and not first.is_alive()
