@@ -1,9 +1,6 @@
-import asyncio
-
-from demo.lanes import Lane
-
 """Many visitors and one pipeline."""
 
+import asyncio
 import gc
 import json
 import random
@@ -14,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import gradio as gr
 import psutil
 
-from demo.lanes import MAX_QUEUE_LENGTH
+from demo.lanes import MAX_QUEUE_LENGTH, Lane
 from model.reading import Reading
 
 
