@@ -56,10 +56,10 @@ class Pipeline:
     def ask(self, article: Article, questions: Sequence[str]) -> Reading:
         """The article's answer to each question, in their order."""
         require_readable(article)
-        windower, everywhere = self.reader.windower(article), (0, len(article.text))
+        windower = self.reader.windower(article)
         answers = []
         for question in map(clean_question, questions):  # singly, so that not even rounding depends on the others
-            (evidence,) = self.reader.read(windower, [(question, everywhere)])
+            evidence = self.reader.find(windower, question)
             answers.append(
                 with_side_checked(answered(question, evidence, windower), evidence, self.voter.models.entailment)
             )

@@ -18,6 +18,7 @@ from model.stopwatch import stage
 CPU_BATCH_TOKENS = 1024  # small enough to stay in the cache, and to hold little padding
 GPU_BATCH_TOKENS = 16384
 REFUSAL_PRIOR = -1.0  # log-odds: training shows the reader more unanswerable questions than people ask
+NEAREST_WINDOWS, CLEAR_ANSWER = 8, 4.0  # past that many, a long text is read only if they have no clear answer
 LATENESS, LATE_TOKENS = 2.5, 600  # the most that a window's answerability is marked down, and from where on
 
 
@@ -54,6 +55,15 @@ class Reader:
         groups = [[windower.window(question, text) for text in windower.stretches(span)] for question, span in asked]
         evidence = iter(self.look([window for group in groups for window in group]))
         return [max([next(evidence) for _ in group], key=preference) for group in groups]
+
+    @stage("read")
+    def find(self, windower: Windower, question: str) -> Evidence:
+        """The window of the whole article that answers best."""
+        windows = [windower.window(question, text) for text in windower.nearest_first(question)]
+        found = self.look(windows[:NEAREST_WINDOWS])
+        if all(evidence.answerability < CLEAR_ANSWER for evidence in found):
+            found += self.look(windows[NEAREST_WINDOWS:])
+        return max(found, key=preference)
 
 
 def preference(evidence: Evidence) -> tuple[bool, float]:

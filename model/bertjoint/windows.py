@@ -1,5 +1,6 @@
 """A question beside a stretch of an article: `<s> question </s></s> headline </s> text </s>`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from torch import Tensor
 from model.article import Article, Span
 from model.errors import FivewsError
 from model.tokens import Tokens, padded
+from model.words import content_stems
 
 CLS, PAD, SEP = 0, 1, 2  # in RoBERTa's vocabulary
 HEADLINE_TOKENS = 28
@@ -80,3 +82,11 @@ class Windower:
             nearby = (b for b in breaks[max(at - OVERLAP_TOKENS, 0) : at + 1] if stop - OVERLAP_TOKENS <= b <= stop)
             start = next(nearby, stop - OVERLAP_TOKENS)
         return [*stretches, range(start, wanted.stop)]
+
+    def nearest_first(self, question: str) -> list[range]:
+        """The whole article's stretches: the lead, then the others by the question's words that they hold."""
+        lead, *others = self.stretches((0, len(self.article.text)))
+        asked, starts, ends = content_stems(question), self.tokens.starts, self.tokens.ends
+        held = {text: asked & content_stems(self.article.text[starts[text[0]] : ends[text[-1]]]) for text in others}
+        holders = Counter(stem for stems in held.values() for stem in stems)
+        return [lead, *sorted(others, key=lambda text: -sum(1 / holders[stem] for stem in sorted(held[text])))]

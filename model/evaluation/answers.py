@@ -99,7 +99,7 @@ def untouched(pipeline: Pipeline) -> Callable[[Article, str], Question]:
 
     def ask(article: Article, question: str) -> Question:
         windower = reader.windower(article)
-        (evidence,) = reader.read(windower, [(question, (0, len(article.text)))])
+        evidence = reader.find(windower, question)
         span = short_span(evidence, windower)
         answer = Answer("short", article.slice(span), span, article.whole_sentences(span))
         return Question(question, answer if evidence.answerability >= 0 else Answer("none"), evidence.answerability, 0)

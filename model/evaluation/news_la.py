@@ -54,7 +54,7 @@ def drafts(pipeline: Pipeline, article: Article) -> list[Draft]:
 
 
 def scored(pipeline: Pipeline, article: Article, question: str) -> Scores:
-    (evidence,) = pipeline.reader.read(pipeline.reader.windower(article), [(question, (0, len(article.text)))])
+    evidence = pipeline.reader.find(pipeline.reader.windower(article), question)
     return Scores(evidence.answerability, evidence.granularity)
 
 

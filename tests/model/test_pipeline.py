@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from demo.samples import samples
+from model.bertjoint.reader import NEAREST_WINDOWS
 from model.errors import FivewsError
 from model.segment import make_article
 
@@ -93,6 +94,16 @@ def test_an_answer_is_found_at_the_end_of_a_long_article(pipeline, brief):
     text = "\n".join([*(sample.article.text for sample in samples()), brief])
     (found,) = pipeline.ask(make_article(text), ["How many vehicles does Orrin's bridge carry a day?"]).questions
     assert "4,000" in found.answer.text
+
+
+def test_a_long_article_is_read_whole_only_where_the_nearest_windows_have_no_clear_answer(pipeline, brief, monkeypatch):
+    long, look, read = make_article("\n".join([*(s.article.text for s in samples()), brief])), pipeline.reader.look, []
+    monkeypatch.setattr(pipeline.reader, "look", lambda windows: read.extend(windows) or look(windows))
+    every = len(pipeline.reader.windower(long).stretches((0, len(long.text))))
+    pipeline.ask(long, ["When was Orrin's bridge built?"])
+    assert len(read) == NEAREST_WINDOWS < every
+    pipeline.ask(long, ["Who won the tennis final?"])
+    assert len(read) == NEAREST_WINDOWS + every
 
 
 def test_selected_words_get_a_question_that_they_answer(pipeline, article):
