@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import gradio as gr
 import psutil
 
-from demo.lanes import MAX_QUEUE_LENGTH, Lane
+from demo.lanes import MAX_QUEUE_LENGTH, Lane, in_its_own_thread
 from model.reading import Reading
 
 
@@ -92,6 +92,6 @@ def test_no_thread_outlives_its_job_to_keep_idle_openmp_workers():
         lane = Lane(workers=1)
         return [(await lane.run(threading.current_thread)).value for _ in range(2)]
 
-    first, second = asyncio.run(two_jobs())
+    first, second = in_its_own_thread(lambda: asyncio.run(two_jobs()))  # the browser tests leave a loop running here
     first.join(5)
     assert first is not second and not first.is_alive()
