@@ -1,7 +1,7 @@
 """Beam search over every prompt of every context at once.
 
 The cache is never reordered: each step appends a key for each beam, and a beam's row of `visible` marks its ancestors.
-On a CPU, only the beams that are still writing go through the network. Elsewhere every step has the same shape.
+On a CPU, only the beams that are still writing go through the network. Elsewhere no shape depends on the data.
 Shapes in comments: C contexts, P prompts, K beams, N = P K, T steps, W = V + S output slots.
 """
 
