@@ -5,7 +5,6 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -169,9 +168,10 @@ def train(arguments: Namespace) -> int:
     if paper and arguments.only not in (None, "generator"):
         raise FivewsError("--preset paper is for the generator alone: leave out --only, or the preset.")
     start = None if arguments.from_scratch else arguments.weights or (None if paper else SHIPPED)
-    job = Job("", arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device, paper)
-    for part in [arguments.only] if arguments.only else TRAINED[:1] if paper else TRAINED:
-        record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(replace(job, network=part))
+    every_part = ("generator",) if paper else TRAINED
+    for part in [arguments.only] if arguments.only else every_part:
+        job = Job(part, arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device, paper)
+        record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(job)
         print_row({"trained": part, **record, "weights": str(job.out)}, arguments.json, terminal.fields)
     return 0
 

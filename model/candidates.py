@@ -14,9 +14,7 @@ from model.reading import Question
 from model.words import similar
 
 MOST_READ, MOST_DISPUTES_READ = 16, 2
-SIBLING_DISCOUNT = (
-    0.6  # for each better draft about the same place or in like words, since at most one of them will be shown
-)
+SIBLING_DISCOUNT = 0.6  # for each better draft about the same place or in like words: only one will be shown
 
 
 @dataclass(frozen=True)
@@ -27,13 +25,12 @@ class Candidate:
 
 
 def shortlist(
-    ranker: Ranker, article: Article, drafts: Sequence[Draft], most: int, *, broad: bool = True
+    ranker: Ranker, grounding: Grounding, drafts: Sequence[Draft], most: int, *, broad: bool = True
 ) -> list[tuple[Draft, Features]]:
     """The distinct drafts most worth reading for, each with what a glance showed."""
     distinct: dict[str, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.trace.score):
         distinct.setdefault(draft.question, draft)
-    grounding = Grounding(article)
     known = {question: glance_features(grounding, draft) for question, draft in distinct.items()}
     odds = {question: ranker.odds("glance", features) for question, features in known.items()}
     promise = {question: its.good + broad * its.introductory for question, its in odds.items()}
@@ -53,9 +50,9 @@ def candidates(
     """Yes/no drafts have places of their own, since they would lose to the others."""
     disputes = [draft for draft in drafts if draft.prompt.kind is Kind.YES_NO]
     others = [draft for draft in drafts if draft.prompt.kind is not Kind.YES_NO]
-    listed = shortlist(ranker, article, others, MOST_READ, broad=broad)
-    listed += shortlist(ranker, article, disputes, MOST_DISPUTES_READ, broad=False)
-    windower = reader.windower(article)
+    grounding, windower = Grounding(article), reader.windower(article)
+    listed = shortlist(ranker, grounding, others, MOST_READ, broad=broad)
+    listed += shortlist(ranker, grounding, disputes, MOST_DISPUTES_READ, broad=False)
     read = reader.read(windower, [(draft.question, neighbourhood(article, draft.prompt)) for draft, _ in listed])
     return [
         Candidate(

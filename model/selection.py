@@ -34,7 +34,7 @@ def frame_of(candidate: Candidate) -> list[str]:
 def fault(candidate: Candidate, chosen: Sequence[Candidate]) -> str | None:
     if candidate.question.answer.kind == "none":
         return UNANSWERED
-    if not overlap(answer_of(candidate), candidate.prompt.span or candidate.prompt.passage):
+    if not overlap(answer_of(candidate), candidate.prompt.answer):
         return ANSWERED_ELSEWHERE
     if any(similar(candidate.question.question, other.question.question) for other in chosen):
         return REPEAT

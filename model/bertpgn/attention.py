@@ -35,7 +35,7 @@ class Cache:
     """One layer's keys and values for the question tokens so far."""
 
     def __init__(self) -> None:
-        self.held: Part | None = None
+        self.held: tuple[Tensor, Tensor] | None = None
 
     def part(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Part:
         """Take in the new tokens' keys and values, and score the queries against all."""

@@ -85,12 +85,11 @@ class Generator:
                 pieces = [Piece(self.pieces[token], share, place) for token, share, place in steps if token != PAD]
                 if score > IMPOSSIBLE / 100 and (words := surface.spell(pieces, source)):
                     spelled[Beam("".join(word.text for word in words), round(score, 3))] = words, marks
-            written_for = prompt.span or prompt.passage
             yield [
                 Draft(
                     beam.question,
                     prompt,
-                    Trace(words, beam.score, tuple(b for b in spelled if b != beam), written_for),
+                    Trace(words, beam.score, tuple(b for b in spelled if b != beam), prompt.answer),
                     marks,
                 )
                 for beam, (words, marks) in spelled.items()

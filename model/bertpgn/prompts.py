@@ -28,3 +28,7 @@ class Prompt:
     span: Span | None = None  # the short answer, inside the passage
     style: Style = Style.NEWS
     openings: tuple[str, ...] = ()  # if any, the search must take one of these as its first word
+
+    @property
+    def answer(self) -> Span:
+        return self.span or self.passage

@@ -35,7 +35,7 @@ class EntailmentRecipe:
             (self.examples(votes, "none"), 0.3),
             (self.examples(news_questions(folder, "train"), "yes", "no"), 0.2),
         ]
-        self.dev = self.examples(news_votes(folder, held_out=True), *KINDS)
+        self.dev = self.examples(news_votes(folder, held_out=True), "yes", "no")
 
     def examples(self, rows: Sequence[Labelled], *kinds: str) -> list[Example]:
         return [
@@ -63,10 +63,9 @@ class EntailmentRecipe:
 
     def figures(self) -> dict[str, float]:
         """How often a held-out passage that takes a side is given the right one."""
-        sided = [example for example in self.dev if KINDS[example.side] != "none"]
         right = sum(
             side == example.side
-            for batch in length_batches(sided, lambda example: len(example.ids), BATCH_TOKENS, random.Random(0))
+            for batch in length_batches(self.dev, lambda example: len(example.ids), BATCH_TOKENS, random.Random(0))
             for side, example in zip(self.network([e.ids for e in batch])[:, :2].argmax(1).tolist(), batch, strict=True)
         )
-        return {"held_out_side_right": round(right / max(len(sided), 1), 4)}
+        return {"held_out_side_right": round(right / max(len(self.dev), 1), 4)}

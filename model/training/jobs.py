@@ -3,7 +3,7 @@
 import filecmp
 import json
 import shutil
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -80,16 +80,17 @@ def run_job(job: Job) -> dict[str, Any]:
     file, checkpoint = FILES[job.network], job.out / f"{job.network}.checkpoint"
     origin, target = (job.start or weights.SHIPPED) / file, job.out / file
     earlier = weights.read_header(origin)["runs"] if start else []
-    is_copy = target.exists() and origin.exists() and filecmp.cmp(target, origin, shallow=False)
-    if target.resolve() == origin.resolve() or (target.exists() and not (checkpoint.exists() or is_copy)):
+    both_exist = target.exists() and origin.exists()
+    is_origin, is_copy = both_exist and target.samefile(origin), both_exist and filecmp.cmp(target, origin, False)
+    if is_origin or target.resolve() == origin.resolve() or (target.exists() and not (checkpoint.exists() or is_copy)):
         raise FivewsError(f"Training would replace {target}: give --out a new folder, and this one as --weights.")
     torch.manual_seed(0)
     recipe = make_recipe(job)
     usual = recipe.steps if isinstance(recipe, PaperRecipe) else (FURTHER_STEPS if start else FIRST_STEPS)[job.network]
-    steps = job.steps or usual
+    rate = job.rate or (FURTHER_RATE if start else 1.0)
+    lineage = json.dumps([asdict(recipe.network.config), earlier], sort_keys=True)
     # Each run that goes on from another sees the data in a new order.
-    run = Run(steps, checkpoint, device, len(earlier), job.rate or (FURTHER_RATE if start else 1.0))
-    run = replace(run, origin=json.dumps([asdict(recipe.network.config), earlier], sort_keys=True))
+    run = Run(job.steps or usual, checkpoint, device, len(earlier), rate, origin=lineage)
     record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}
     weights.save(recipe.network, target, [*earlier, record])
     complete(job)

@@ -15,6 +15,7 @@ from model.bertpgn.prompts import Kind
 from model.candidates import shortlist
 from model.errors import FivewsError
 from model.evaluation import news_la
+from model.grounding import Grounding
 from model.pipeline import HOPELESS, Pipeline, reading_prompts
 from model.segment import make_article
 from model.training.datasets import read_rows
@@ -29,7 +30,7 @@ def drafts_to_judge(pipeline: Pipeline, article: Article) -> list[Draft]:
     """The most promising, and the best for each yes/no prompt."""
     written = pipeline.generator.write(article, reading_prompts(article, broad=True), HOPELESS)
     open_ended = [draft for beams in written for draft in beams if draft.prompt.kind is not Kind.YES_NO]
-    drafts = [draft for draft, _ in shortlist(pipeline.ranker, article, open_ended, JUDGED_DRAFTS)]
+    drafts = [draft for draft, _ in shortlist(pipeline.ranker, Grounding(article), open_ended, JUDGED_DRAFTS)]
     drafts += [best for best, *_ in written if best.prompt.kind is Kind.YES_NO]
     return sorted(drafts, key=lambda draft: draft.prompt.passage)
 

@@ -37,7 +37,7 @@ def as_drafts(generator: Generator, row: Judged) -> Iterator[tuple[Verdict, Draf
         for target, score, marks in zip(
             example.targets, found.scores[0].tolist(), found.marks[0].tolist(), strict=True
         ):
-            trace = Trace((), score, (), target.prompt.span or target.prompt.passage)
+            trace = Trace((), score, (), target.prompt.answer)
             yield verdicts[target], Draft(target.question, target.prompt, trace, marks)
 
 
