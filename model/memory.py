@@ -11,7 +11,11 @@ KERNELS_KEPT = "96"  # oneDNN keeps one for each shape, a thousand by default, a
 def tune_memory() -> None:
     for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
         os.environ.setdefault(cache, KERNELS_KEPT)
-    if platform.libc_ver()[0] == "glibc" and "MALLOC_TRIM_THRESHOLD_" not in os.environ:
+    if platform.libc_ver()[0] != "glibc":
+        return
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(M_ARENA_MAX, 1)  # each job has a new thread, and each arena would keep its own freed memory
+    if "MALLOC_TRIM_THRESHOLD_" not in os.environ:
         # By default each large tensor is mapped afresh, and a sixth of a reading goes on page faults.
-        for setting, value in ((M_MMAP_THRESHOLD, 32 << 20), (M_TRIM_THRESHOLD, 256 << 20), (M_ARENA_MAX, 1)):
-            ctypes.CDLL(None).mallopt(setting, value)
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 256 << 20)
