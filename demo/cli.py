@@ -65,6 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--only", choices=commands.TRAINED, help="train one part (default: each in turn)")
     train.add_argument("--steps", type=positive, metavar="N", help="default: see docs/training.md")
     train.add_argument("--rate", type=float, help="scales the learning rates (default: see docs/training.md)")
+    train.add_argument("--batch", type=positive, metavar="TOKENS", help="default: about 2,000, which suits a CPU")
     train.add_argument("--from-scratch", action="store_true", help="start from the backbones, not from trained weights")
     train.add_argument("--preset", choices=("news", "paper"), default="news", help="which generator (default: news)")
 

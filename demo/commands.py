@@ -170,7 +170,8 @@ def train(arguments: Namespace) -> int:
     start = None if arguments.from_scratch else arguments.weights or (None if paper else SHIPPED)
     every_part = ("generator",) if paper else TRAINED
     for part in [arguments.only] if arguments.only else every_part:
-        job = Job(part, arguments.data, arguments.out, start, arguments.steps, arguments.rate, arguments.device, paper)
+        settings = {name: getattr(arguments, name) for name in ("steps", "rate", "batch", "device")}
+        job = Job(part, arguments.data, arguments.out, start, paper=paper, **settings)
         record = {"ranker": train_ranker, "votes": train_votes}.get(part, run_job)(job)
         print_row({"trained": part, **record, "weights": str(job.out)}, arguments.json, terminal.fields)
     return 0

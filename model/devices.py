@@ -11,6 +11,7 @@ from model.quantise import quantise
 
 def find_device(name: str | None = None) -> torch.device:
     """The named device, else CUDA or MPS where torch finds one, else the CPU."""
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape, and ours seldom come again
     if name is None:
         return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     try:

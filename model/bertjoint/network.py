@@ -24,8 +24,8 @@ class AnswerType(IntEnum):
 class Config:
     backbone: str = "deepset/tinyroberta-squad2"
     layers: int = 6
-    frozen_layers: int = 1
-    rank: int = 32
+    frozen_layers: int = 0
+    rank: int = 64
 
 
 @dataclass(frozen=True)

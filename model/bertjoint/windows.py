@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
@@ -32,8 +33,7 @@ class Window:
         return len(self.ids) - 1 - self.text.stop
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """Each is [B, T]; all but the first are masks."""
 
     ids: Tensor

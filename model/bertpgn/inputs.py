@@ -6,6 +6,7 @@ A context is `[CLS] headline [SEP] lead ... passages [SEP]`, with a `[SEP]` wher
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -45,8 +46,7 @@ class Context:
     prompts: tuple[Prompt, ...]
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """C contexts of S tokens, with P prompts each."""
 
     ids: Tensor  # [C, S]

@@ -31,7 +31,7 @@ PHRASE_CUES = 3 + REACH**2
 class Config:
     encoder: str = "intfloat/e5-small-v2"
     encoder_layers: int = 9
-    frozen_encoder_layers: int = 7
+    frozen_encoder_layers: int = 2
     frozen_words: bool = True  # both BERTs' word embeddings
     language_model: str = "intfloat/e5-small-v2"
     language_model_layers: int = 9
@@ -101,7 +101,10 @@ class DecoderLayer(Layer):
 
     def consult(self, x: Tensor, source: Source, prompts: Tensor) -> Tensor:
         (query,) = split_heads(self.cross_query(x), 1, self.heads)
-        return self.cross_norm(x + self.dropout(self.cross_out(attend_to(source.part(query, prompts)))))
+        return self.absorb_source(x, attend_to(source.part(query, prompts)))
+
+    def absorb_source(self, x: Tensor, attended: Tensor) -> Tensor:
+        return self.cross_norm(x + self.dropout(self.cross_out(attended)))
 
 
 class BertPgn(nn.Module):

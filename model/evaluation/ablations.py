@@ -14,7 +14,7 @@ from model.pipeline import Pipeline
 from model.training.loop import Run, train
 from model.training.paper import ABLATIONS, NaturalQuestionsRecipe
 
-STEPS = 400
+STEPS, BATCH_TOKENS = 400, 2200
 MOST_QUESTIONS = 300
 
 
@@ -23,7 +23,7 @@ def table(pipeline: Pipeline, folder: Path, first: int | None, out: Path) -> lis
     rows, device = [], pipeline.device
     for name, config in ABLATIONS.items():
         torch.manual_seed(0)
-        recipe = NaturalQuestionsRecipe(weights.new_generator(config), folder)
+        recipe = NaturalQuestionsRecipe(weights.new_generator(config), folder, BATCH_TOKENS)
         recipe.prepare()
         figures = train(recipe, Run(STEPS, out / f"{name.replace(' ', '-')}.checkpoint", device))
         row: dict[str, Any] = {"network": name, "nats a token": round(figures["dev_nats_per_token"], 2)}

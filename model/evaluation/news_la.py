@@ -18,8 +18,7 @@ from model.evaluation.plots import Scores, draw
 from model.passages import PASSAGE_WORDS, passage_from
 from model.pipeline import Pipeline
 from model.segment import make_article
-from model.training.datasets import paragraph, read_rows
-from model.training.judged import labels_file
+from model.training.datasets import labels_file, paragraph, read_rows
 
 MOST_TOKENS = 490
 DATELINE = re.compile(r"^.{0,80}?\(CNN[^)]*\)[\s-]*")
@@ -92,7 +91,7 @@ def table(pipeline: Pipeline, folder: Path, first: int | None, out: Path) -> lis
 
 def correlations(pipeline: Pipeline, folder: Path, first: int | None) -> list[dict[str, Any]]:
     """Tables 5 and 6: how often a judge gave each mark, and its Pearson correlation with the reader's two scores."""
-    labels = {row["id"]: row["questions"] for row in read_rows(labels_file("news_la"))}
+    labels = {row["id"]: row["questions"] for row in read_rows(labels_file("judged.news_la"))}
     rows = list(islice((row for row in short_rows(pipeline, folder) if row["id"] in labels), first))
     if not rows:
         raise FivewsError(f"{folder} lacks the articles that the judged questions are about: see docs/training.md.")

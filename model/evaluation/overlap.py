@@ -49,7 +49,7 @@ def written(generator: Generator, rows: Sequence[Labelled], style: Style) -> Ite
 
     cases: list[tuple[Context, str]] = []
     for row in rows:
-        (target,) = labelled_lesson(row, style).targets
+        (target,) = labelled_lesson(row, style=style).targets
         (context,) = Framer(row.article, generator.tokenizer).contexts([target.prompt], config.context_tokens, 1)
         cases.append((context, target.question))
     cases.sort(key=lambda case: len(case[0].ids))

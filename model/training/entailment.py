@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +12,10 @@ from torch.nn import functional
 
 from model.backbone import load_tokenizer
 from model.training.datasets import Labelled, news_questions, news_votes
-from model.training.loop import length_batches, mix, pooled_batches
+from model.training.feed import Shard, length_batches, mix, pooled_batches
 from model.yesno.entailment import Inference, as_statement, pair
 
 KINDS = ("yes", "no", "none")
-BATCH_TOKENS = 1600
 EXAMPLES_A_POOL = 600
 
 
@@ -26,9 +25,9 @@ class Example(NamedTuple):
 
 
 class EntailmentRecipe:
-    def __init__(self, network: Inference, folder: Path) -> None:
+    def __init__(self, network: Inference, folder: Path, batch_tokens: int) -> None:
         self.network, self.tokenizer = network, load_tokenizer(network.config.backbone)
-        votes = news_votes(folder)
+        self.batch_tokens, votes = batch_tokens, news_votes(folder)
         self.sets = [
             (self.examples(votes, "yes"), 0.25),
             (self.examples(votes, "no"), 0.25),
@@ -48,14 +47,10 @@ class EntailmentRecipe:
     def learning_rate(self, parameter: str) -> float:
         return 4e-4
 
-    def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
-        rng = random.Random(seed)
-
-        def endless(examples: list[Example]) -> Iterator[Example]:
-            return (example for _ in count() for example in rng.sample(examples, len(examples)))
-
-        mixed = mix([(endless(examples), share) for examples, share in self.sets if examples], seed)
-        return pooled_batches(mixed, lambda example: len(example.ids), EXAMPLES_A_POOL, BATCH_TOKENS, seed)
+    def batches(self, shard: Shard) -> Iterator[list[Example]]:
+        rng = shard.dice()
+        streams = [(chain.from_iterable(shard.pools(rows, len(rows), rng)), share) for rows, share in self.sets if rows]
+        return pooled_batches(mix(streams, rng), lambda e: len(e.ids), EXAMPLES_A_POOL, self.batch_tokens, rng)
 
     def loss(self, batch: list[Example]) -> Tensor:
         logits = self.network([example.ids for example in batch])
@@ -65,7 +60,7 @@ class EntailmentRecipe:
         """How often a held-out passage that takes a side is given the right one."""
         right = sum(
             side == example.side
-            for batch in length_batches(self.dev, lambda example: len(example.ids), BATCH_TOKENS, random.Random(0))
+            for batch in length_batches(self.dev, lambda e: len(e.ids), self.batch_tokens, random.Random(0))
             for side, example in zip(self.network([e.ids for e in batch])[:, :2].argmax(1).tolist(), batch, strict=True)
         )
         return {"held_out_side_right": round(right / max(len(self.dev), 1), 4)}

@@ -17,7 +17,6 @@ from model.devices import fastest_format, find_device
 from model.errors import FivewsError
 from model.training.entailment import EntailmentRecipe
 from model.training.generator import GeneratorRecipe, NewsRecipe
-from model.training.judged import judged_questions
 from model.training.loop import Run, train
 from model.training.paper import PAPER, PaperRecipe
 from model.training.reader import ReaderRecipe
@@ -26,6 +25,7 @@ FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE, "en
 FIRST_STEPS = {"generator": 3900, "reader": 1500, "entailment": 600}  # from the backbones
 FURTHER_STEPS = {"generator": 7000, "reader": 1700}  # from trained weights, with the judged questions mixed in
 FURTHER_RATE = 0.8
+BATCH_TOKENS = {"generator": 2200, "reader": 2000, "entailment": 1600}  # for a CPU; a GPU takes twenty times that
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Job:
     rate: float | None = None
     device: str | None = None
     paper: bool = False  # the generator in the paper's configuration, on its data
+    batch: int | None = None  # tokens
 
 
 def complete(job: Job) -> None:
@@ -56,18 +57,17 @@ def trained_reader(job: Job) -> Reader:
 
 
 def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe | EntailmentRecipe:
+    start, batch = job.start, job.batch or BATCH_TOKENS[job.network]
     if job.network == "entailment":
-        return EntailmentRecipe(weights.new_inference(), job.data)
-    start = job.start
-    judged = judged_questions(job.data, "train") if start else []
+        return EntailmentRecipe(weights.new_inference(), job.data, batch)
     if job.network == "reader":
         reader = weights.load_reader(start) if start else weights.new_reader(ReaderConfig())
-        return ReaderRecipe(reader, job.data, judged)
+        return ReaderRecipe(reader, job.data, batch)
     config = PAPER if job.paper else GeneratorConfig()
     generator = weights.load_generator(start) if start else weights.new_generator(config)
     if job.paper and generator.config != PAPER:
         raise FivewsError(f"{start} was not trained with --preset paper: leave out --weights, or the preset.")
-    recipe = PaperRecipe(generator, job.data) if job.paper else NewsRecipe(generator, job.data, judged)
+    recipe = (PaperRecipe if job.paper else NewsRecipe)(generator, job.data, batch)
     if not start:
         recipe.prepare()
     return recipe
@@ -91,7 +91,8 @@ def run_job(job: Job) -> dict[str, Any]:
     lineage = json.dumps([asdict(recipe.network.config), earlier], sort_keys=True)
     # Each run that goes on from another sees the data in a new order.
     run = Run(job.steps or usual, checkpoint, device, len(earlier), rate, origin=lineage)
-    record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, **train(recipe, run)}
+    figures = train(recipe, run)
+    record = {"steps": run.steps, "seed": run.seed, "rate": run.rate, "batch": recipe.batch_tokens, **figures}
     weights.save(recipe.network, target, [*earlier, record])
     complete(job)
     return record

@@ -1,15 +1,13 @@
-"""The generator's own questions as a judge marked them. The files hold no article text: a data folder supplies it."""
+"""The generator's own questions as a judge marked them."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import assets
 from model.article import Article, Span, overlap
-from model.bertpgn.prompts import Kind, Prompt
+from model.bertpgn.prompts import Prompt
 from model.marks import FAULTS, MARKS
-from model.segment import make_article
-from model.training.datasets import as_span, read_rows
+from model.training.datasets import as_span, labels_with_sources, prompt_of, shown_article
 
 
 @dataclass(frozen=True)
@@ -22,9 +20,7 @@ class Verdict:
 
     @classmethod
     def of(cls, row: dict[str, Any]) -> "Verdict":
-        start, end = row["passage"]
-        prompt = Prompt(Kind[row["kind"].upper()], (start, end), as_span(row["span"]))
-        answer, marks = as_span(row["answer"]), set(row["marks"])
+        prompt, answer, marks = prompt_of(row), as_span(row["answer"]), set(row["marks"])
         if answer and not overlap(answer, prompt.passage):
             marks.add("A")  # the passage that it was written for is what a reader would be shown
         return cls(row["question"], prompt, frozenset(marks), answer, row["better"])
@@ -49,21 +45,8 @@ class Judged:
     labels: tuple[Verdict, ...]
 
 
-def labels_file(split: str) -> Path:
-    return Path(assets.__file__).parent / "labels" / f"judged.{split}.jsonl.gz"
-
-
 def judged_questions(data: Path, split: str) -> list[Judged]:
-    """Those whose articles the data folder has, which may be none."""
-    labels, articles = labels_file(split), data / "news" / "articles.train.jsonl.gz"
-    if not (labels.exists() and articles.exists()):
-        return []
-    rows = {row["id"]: row for row in read_rows(labels)}
     return [
-        Judged(
-            make_article(source["text"], source["title"] if row["headline"] else ""),
-            tuple(map(Verdict.of, row["questions"])),
-        )
-        for source in read_rows(articles)
-        if (row := rows.get(source["id"]))
+        Judged(shown_article(row, source), tuple(map(Verdict.of, row["questions"])))
+        for row, source in labels_with_sources(data, f"judged.{split}")
     ]

@@ -1,7 +1,6 @@
 """Sheets of the generator's own questions for a judge, and the judge's lines back as labels. See docs/judging.md."""
 
 import argparse
-import gzip
 import json
 import random
 import re
@@ -18,10 +17,8 @@ from model.evaluation import news_la
 from model.grounding import Grounding
 from model.pipeline import HOPELESS, Pipeline, reading_prompts
 from model.segment import make_article
-from model.training.datasets import read_rows
-from model.training.judged import labels_file
+from model.training.datasets import keeps_headline, labels_file, prompt_row, read_rows, write_rows
 
-HEADLINE_DROPOUT = 0.15
 JUDGED_DRAFTS = 34
 LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+))?")
 
@@ -49,7 +46,7 @@ def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path, *, 
     lines: list[str] = []
     key, number = [], 1
     for row in rows:
-        headline = random.Random(row["id"]).random() > HEADLINE_DROPOUT
+        headline = keeps_headline(row["id"])
         article = news_la.article_of(row) if paper else make_article(row["text"], row["title"] if headline else "")
         drafts = news_la.drafts(pipeline, article) if paper else drafts_to_judge(pipeline, article)
         if paper:
@@ -57,13 +54,7 @@ def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path, *, 
         lines += sheet_lines(article, drafts, number)
         number += len(drafts)
         questions = [
-            {
-                "question": draft.question,
-                "kind": draft.prompt.kind.name.lower(),
-                "style": draft.prompt.style.name.lower(),
-                "passage": draft.prompt.passage,
-                "span": draft.prompt.span,
-            }
+            {"question": draft.question, "style": draft.prompt.style.name.lower(), **prompt_row(draft.prompt)}
             for draft in drafts
         ]
         key.append({"id": row["id"], "headline": headline, "questions": questions, "sentences": article.sentences})
@@ -90,7 +81,7 @@ def collect(sheet: Path, labels: Path) -> None:
             number, line = next(lines, (0, "the file ends here"))
             question |= verdict(line, number, sentences)
         rows[row["id"]] = row
-    labels.write_bytes(gzip.compress("".join(json.dumps(row) + "\n" for row in rows.values()).encode(), mtime=0))
+    write_rows(labels, rows.values())
 
 
 def main() -> None:
@@ -108,7 +99,7 @@ def main() -> None:
         write_sheet(Pipeline(), list(read_rows(arguments.articles)), arguments.sheet, paper=arguments.paper)
     else:
         for path in arguments.sheets:
-            collect(path, labels_file(arguments.split))
+            collect(path, labels_file(f"judged.{arguments.split}"))
 
 
 if __name__ == "__main__":

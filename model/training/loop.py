@@ -1,13 +1,12 @@
 """The one training loop. A recipe supplies the network, its batches, its loss and its dev figures."""
 
 import json
-import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import torch
 from safetensors import safe_open
@@ -17,18 +16,19 @@ from tqdm import tqdm
 
 from model.devices import fastest_format
 from model.errors import FivewsError
+from model.training.feed import Shard, feed
 
-T = TypeVar("T")
-WARM_UP_STEPS = 60
+WARM_UP_STEPS = 100
 DECAY_SHARE = 0.7  # the rate is flat, then falls to zero over this last share of the steps
 SECONDS_BETWEEN_CHECKPOINTS = 180
+STEPS_BETWEEN_LOSSES = 20  # reading one makes the CPU wait for a GPU
 
 
 class Recipe(Protocol):
     @property
     def network(self) -> nn.Module: ...
     def learning_rate(self, parameter: str) -> float: ...
-    def batches(self, seed: int, steps: int) -> Iterator[Any]: ...
+    def batches(self, shard: Shard) -> Iterator[Any]: ...
     def loss(self, batch: Any) -> Tensor: ...
     def figures(self) -> dict[str, float]: ...
 
@@ -44,34 +44,13 @@ class Run:
     origin: str = ""  # names the network and its start, so that another run's checkpoint is never resumed
 
 
-def length_batches(items: Sequence[T], size: Callable[[T], int], budget: int, rng: random.Random) -> list[list[T]]:
-    """Items of like size together, at most `budget` padded tokens to a batch, the batches in random order."""
-    batches: list[list[T]] = []
-    for item in sorted(items, key=size):
-        if not batches or (len(batches[-1]) + 1) * size(item) > budget:
-            batches.append([])
-        batches[-1].append(item)
-    return rng.sample(batches, len(batches))
-
-
-def mix(streams: Sequence[tuple[Iterator[T], float]], seed: int) -> Iterator[T]:
-    """Draws from endless streams, each by its share."""
-    rng = random.Random(seed)
-    while True:
-        yield next(rng.choices([stream for stream, _ in streams], [share for _, share in streams])[0])
-
-
-def pooled_batches(
-    items: Iterator[T], size: Callable[[T], int], pool: int, budget: int, seed: int
-) -> Iterator[list[T]]:
-    """An endless stream in batches, `pool` items sorted by size at a time."""
-    rng = random.Random(seed)
-    while True:
-        yield from length_batches(list(islice(items, pool)), size, budget, rng)
-
-
 def schedule(step: int, steps: int) -> float:
     return min((step + 1) / WARM_UP_STEPS, 1.0, (steps - step) / (DECAY_SHARE * steps))
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = fastest_format(device)
+    return torch.autocast(device.type, dtype, enabled=dtype != torch.float32)
 
 
 def save_checkpoint(run: Run, network: nn.Module, optimiser: torch.optim.Optimizer, step: int) -> None:
@@ -116,16 +95,15 @@ def train(recipe: Recipe, run: Run) -> dict[str, float]:
     done = load_checkpoint(run, network, optimiser) if run.checkpoint.exists() else 0
     if done > run.steps:
         raise FivewsError(f"{run.checkpoint} is already at step {done}: give more --steps, or a new --out folder.")
-    dtype = fastest_format(run.device)
-    precision = torch.autocast(run.device.type, dtype, enabled=dtype != torch.float32)
+    precision = mixed_precision(run.device)
 
     def figures() -> dict[str, float]:
         network.eval()
         with torch.no_grad(), precision:
             return recipe.figures()
 
-    saved, recent = time.monotonic(), None
-    batches = islice(recipe.batches(run.seed, run.steps), done, run.steps)  # replayed: the order survives a resume
+    saved, recent = time.monotonic(), torch.zeros((), device=run.device)
+    batches = islice(feed(recipe.batches, run.seed, run.device), done, run.steps)  # replayed, to keep their order
     progress = tqdm(batches, initial=done, total=run.steps, unit="step", mininterval=5, smoothing=0.02)
     for step, batch in enumerate(progress, done):
         torch.manual_seed(run.seed * run.steps + step)
@@ -138,8 +116,9 @@ def train(recipe: Recipe, run: Run) -> dict[str, float]:
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()
-        recent = loss.item() if recent is None else 0.98 * recent + 0.02 * loss.item()
-        progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
+        recent.lerp_(loss.detach().float(), max(0.02, 1 / (step - done + 1)))
+        if step % STEPS_BETWEEN_LOSSES == 0:
+            progress.set_postfix(loss=f"{recent.item():.3f}", refresh=False)
         if time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS or step + 1 == run.steps:
             save_checkpoint(run, network, optimiser, step + 1)
             saved = time.monotonic()

@@ -2,19 +2,20 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
 import torch
 
+from model.backbone import load_tokenizer
 from model.bertpgn.network import BertPgn, Config
 from model.bertpgn.prompts import Style
 from model.tokens import Tokens
+from model.training.datasets import Labelled
+from model.training.feed import length_batches
 from model.training.generator import GeneratorRecipe, prior
-from model.training.lessons import Example, labelled_lesson
-from model.training.loop import length_batches
+from model.training.lessons import Example, Lesson, labelled_lesson
 from model.training.natural_questions import natural_questions
 from model.training.vocabulary import lower_case_pieces
 
@@ -58,9 +59,13 @@ ABLATIONS = {
 class NaturalQuestionsRecipe(GeneratorRecipe):
     """The paper's data, at the learning rates and batch size that suit a small network and a short run."""
 
-    def __init__(self, network: BertPgn, folder: Path) -> None:
+    def __init__(self, network: BertPgn, folder: Path, batch_tokens: int) -> None:
+        def lesson(row: Labelled, *_: random.Random) -> Lesson:
+            return labelled_lesson(row, style=Style.NQ)
+
         self.rows, validation = natural_questions(folder)
-        super().__init__(network, [labelled_lesson(row, Style.NQ) for row in validation])
+        self.tokenizer = load_tokenizer(network.config.encoder)
+        super().__init__(network, [(self.rows, lesson, 1)], [lesson(row) for row in validation], batch_tokens)
 
     @torch.no_grad()
     def prepare(self) -> None:
@@ -68,9 +73,6 @@ class NaturalQuestionsRecipe(GeneratorRecipe):
         counts = Counter(piece for question in asked for piece in Tokens.of(question, self.tokenizer).ids)
         self.network.output_bias.copy_(prior([counts[piece] for piece in self.network.vocabulary.tolist()]))
         self.network.usually_lower[sorted(lower_case_pieces(self.rows, self.tokenizer, in_questions=False))] = True
-
-    def batches(self, seed: int, steps: int) -> Iterator[list[Example]]:
-        return self.stream([labelled_lesson(row, Style.NQ) for row in self.rows], str(seed), 0)
 
 
 class PaperRecipe(NaturalQuestionsRecipe):

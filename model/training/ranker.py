@@ -23,7 +23,7 @@ from model.reading import Trace
 from model.training.jobs import Job, trained_reader
 from model.training.judged import Judged, Verdict, judged_questions
 from model.training.lessons import Lesson, Target, examples
-from model.training.likelihood import likelihoods
+from model.training.likelihood import Packed, likelihoods
 
 FOLDS = 5
 
@@ -33,7 +33,7 @@ def as_drafts(generator: Generator, row: Judged) -> Iterator[tuple[Verdict, Draf
     """Scored as if this generator had written them, so that labels outlive the one that did."""
     verdicts = {Target(verdict.prompt, verdict.question): verdict for verdict in row.labels}
     for example in examples(Lesson(row.article, tuple(verdicts)), generator.network.config, generator.tokenizer):
-        found = likelihoods(generator.network, [example])
+        found = likelihoods(generator.network, Packed.of([example], generator.once_only.device))
         for target, score, marks in zip(
             example.targets, found.scores[0].tolist(), found.marks[0].tolist(), strict=True
         ):

@@ -1,11 +1,12 @@
 import pytest
 import torch
 
+from model.bertpgn import attention
 from model.bertpgn.inputs import CLS, PAD, QUESTION_MARK, Batch, Framer
 from model.bertpgn.prompts import Kind, Prompt, Style
 from model.bertpgn.search import FEWEST_TOKENS, IMPOSSIBLE, search
-from model.training.lessons import Example
-from model.training.likelihood import likelihoods
+from model.training.lessons import Example, Target
+from model.training.likelihood import Packed, likelihoods
 
 CPU = torch.device("cpu")
 AS_IN_THE_PAPER = {"tags_in_encoder": True, "language_model_reads_source": False}
@@ -110,7 +111,17 @@ def test_the_critic_gives_the_same_marks_in_the_search_as_in_training(tiny_gener
     (context,) = Framer(article, tokenizer).contexts(prompts, 400, 10)
     found = run(network, [context])
     best = tuple([token for token in beams[0] if token != PAD] for beams in found.tokens[0].tolist())
-    torch.testing.assert_close(likelihoods(network, [Example(context, (), best)]).marks, found.marks[:, :, 0])
+    packed = Packed.of([Example(context, tuple(Target(prompt, "") for prompt in prompts), best)])
+    torch.testing.assert_close(likelihoods(network, packed).marks, found.marks[:, :, 0])
+
+
+def test_the_gpus_attention_gives_what_the_cpus_does(tiny_generator, tokenizer, article, prompts, monkeypatch):
+    network, contexts = tiny_generator(jolt=0.1), Framer(article, tokenizer).contexts(prompts, 400, 3)
+    expected = run(network, contexts)
+    monkeypatch.setattr(attention, "piecewise", attention.fused)
+    found = run(network, contexts)
+    assert found.tokens[0].equal(expected.tokens[0])
+    torch.testing.assert_close(found.scores[0], expected.scores[0])
 
 
 def test_a_hopeless_beam_is_given_up(tiny_generator, tokenizer, article, prompts):

@@ -8,7 +8,6 @@ import torch
 from model.bertpgn.inputs import Batch, Framer
 from model.bertpgn.prompts import Kind, Prompt
 from model.evaluation import ablations, news_la, overlap
-from model.training import generator
 from model.training.paper import ABLATIONS
 
 
@@ -44,7 +43,7 @@ def test_each_ablation_trains_and_is_scored(pipeline, data, tmp_path, monkeypatc
     small = {name: replace(config, output_words=2100, decoder_layers=1) for name, config in ABLATIONS.items()}
     monkeypatch.setattr(ablations, "ABLATIONS", small)
     monkeypatch.setattr(ablations, "STEPS", 1)
-    monkeypatch.setattr(generator, "BATCH_TOKENS", 200)
+    monkeypatch.setattr(ablations, "BATCH_TOKENS", 200)
     rows = ablations.table(pipeline, data, None, tmp_path)
     assert [row["network"] for row in rows] == list(ABLATIONS) and all(row["nats a token"] > 0 for row in rows)
 

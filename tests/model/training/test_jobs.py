@@ -3,15 +3,13 @@ import pytest
 from model import weights
 from model.errors import FivewsError
 from model.pipeline import Pipeline
-from model.training import entailment, generator, reader
+from model.training import jobs
 from model.training.jobs import Job, run_job
 
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(reader, "BATCH_TOKENS", 200)
-    monkeypatch.setattr(reader, "EXAMPLES_A_POOL", 8)
-    monkeypatch.setattr(generator, "BATCH_TOKENS", 200)
+    monkeypatch.setattr(jobs, "BATCH_TOKENS", dict.fromkeys(jobs.FILES, 200))
 
 
 def test_training_goes_on_from_the_shipped_weights_and_the_product_runs_on_the_result(data, tmp_path, article):
@@ -22,8 +20,7 @@ def test_training_goes_on_from_the_shipped_weights_and_the_product_runs_on_the_r
     assert len(Pipeline(out).suggest(article).questions) >= 3
 
 
-def test_the_entailment_model_is_tuned_from_its_backbone(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(entailment, "BATCH_TOKENS", 200)
+def test_the_entailment_model_is_tuned_from_its_backbone(data, tmp_path):
     record = run_job(Job("entailment", data, tmp_path / "out", weights.SHIPPED, steps=2))
     assert weights.read_header(tmp_path / "out" / weights.ENTAILMENT_FILE)["runs"] == [record]
     assert not weights.load_inference(tmp_path / "out").out_proj.bias.equal(weights.new_inference().out_proj.bias)

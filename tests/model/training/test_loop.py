@@ -1,4 +1,3 @@
-import random
 from dataclasses import dataclass
 from itertools import count
 
@@ -10,8 +9,9 @@ from model.bertpgn.prompts import Kind, Prompt
 from model.bertpgn.search import search
 from model.segment import make_article
 from model.training import loop
+from model.training.feed import Shard
 from model.training.lessons import Lesson, Target, examples
-from model.training.likelihood import likelihoods, loss
+from model.training.likelihood import Packed, likelihoods, loss
 from model.training.loop import Run, train
 
 CPU = torch.device("cpu")
@@ -36,15 +36,16 @@ class Copying:
     def learning_rate(self, parameter):
         return 1e-2
 
-    def batches(self, seed, steps):
-        rng = random.Random(seed)
+    def batches(self, shard):
+        rng = shard.dice()
         for step in count():
             if step == self.stop_at:
                 raise KeyboardInterrupt
             yield [self.example(rng) for _ in range(8)]
 
     def loss(self, batch):
-        return loss(self.network, batch)
+        packed = Packed.of(batch)
+        return loss(likelihoods(self.network, packed), packed)
 
     def figures(self):
         return {}
@@ -53,7 +54,7 @@ class Copying:
 def test_a_tiny_network_learns_to_copy_words_that_it_never_saw(tiny_generator, tokenizer, tmp_path):
     recipe = Copying(tiny_generator(), tokenizer)
     train(recipe, Run(200, tmp_path / "checkpoint", CPU))
-    unseen = next(recipe.batches(seed=99, steps=1))
+    unseen = next(recipe.batches(Shard(99)))
     batch = Batch.of([example.context for example in unseen], CPU)
     with torch.no_grad():
         found = search(recipe.network, batch, torch.full_like(batch.kinds, PAD)[..., None], torch.zeros(30522).bool())
@@ -76,14 +77,14 @@ def test_a_faulty_question_is_made_less_likely_than_a_good_one_and_the_critic_ma
 ):
     network, prompt = tiny_generator(), Prompt(Kind.INTRO, article.sentences[0])
     targets = (
-        Target(prompt, "why did the bridge closed", {"B": True}),
+        Target(prompt, "why did the bridge closed", {"B": True}, imitated=False),
         Target(prompt, "what did inspectors say", {"B": False}),
     )
-    batch = examples(Lesson(article, targets), network.config, tokenizer)
+    batch = Packed.of(examples(Lesson(article, targets), network.config, tokenizer))
     optimiser = torch.optim.Adam(network.parameters(), 3e-3)
     for _ in range(30):
         optimiser.zero_grad()
-        loss(network, batch).backward()
+        loss(likelihoods(network, batch), batch).backward()
         optimiser.step()
     found = likelihoods(network, batch)
     ((faulty, good),) = found.scores.tolist()
