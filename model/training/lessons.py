@@ -19,7 +19,7 @@ from model.training.taught import Taught
 KINDS = {"intro": Kind.INTRO, "long": Kind.PASSAGE, "short": Kind.SHORT, "yes": Kind.YES_NO, "no": Kind.YES_NO}
 QUESTIONS_A_CONTEXT = 32  # more than the search takes, since here the encoder is the larger cost
 HEADLINE_DROPOUT = 0.2  # pasted text often has none
-FAULTY, PASSING = 0.25, 0.55  # the chance that a question is good
+PASSING = 0.6  # the chance that a question is good
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Target:
     imitated: bool = field(default=True, compare=False)
 
     @property
-    def faulty(self) -> bool:
-        return chance_of_no_fault(self.marks) < FAULTY
+    def good(self) -> float:
+        return chance_of_no_fault(self.marks)
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,14 @@ def judged_lesson(row: Judged) -> Lesson:
 
 
 def taught_lesson(row: Taught, rng: random.Random) -> Lesson:
-    """For each prompt, up to two of the teacher's passing questions to imitate, and one of anyone's to mark."""
+    """For each prompt, up to two of the teacher's passing questions to imitate, and one or two of anyone's to mark."""
     targets = []
     for exercise in row.labels:
         passing = [answer for answer in exercise.teacher if answer.good >= PASSING]
-        chosen = rng.choices(passing, [answer.good**4 for answer in passing], k=2) if passing else []
+        chosen = rng.choices(passing, [answer.good**5 for answer in passing], k=2) if passing else []
         targets += [Target(exercise.prompt, answer.question) for answer in chosen]
-        other = exercise.any_attempt(rng)
-        targets.append(Target(exercise.prompt, other.question, other.marks, imitated=other in chosen))
+        marked = [exercise.any_attempt(rng) for _ in range(2 if exercise.pupil else 1)]
+        targets += [Target(exercise.prompt, x.question, x.marks, imitated=x in chosen) for x in marked]
     return Lesson(row.article, tuple(dict.fromkeys(reversed(targets))))
 
 

@@ -18,6 +18,7 @@ from model.training.feed import CPU
 from model.training.lessons import Example
 
 RANKING_WEIGHT, SHARPNESS = 1.0, 4.0
+CLEARLY_BETTER = 45  # percentage points
 CRITIC_WEIGHT = 0.6
 UNKNOWN = -1  # in place of a mark's chance
 
@@ -43,7 +44,7 @@ class Packed(NamedTuple):
     owners: Tensor  # [C, N] which question each token is of
     positions: Tensor  # [C, N] in that question
     imitated: Tensor  # [C, P]
-    faulty: Tensor  # [C, P]
+    good: Tensor  # [C, P] in percent
     marks: Tensor  # [C, P, 8]
 
     @classmethod
@@ -56,7 +57,7 @@ class Packed(NamedTuple):
             padded([[i for i, ids in enumerate(e.questions) for _ in ids] for e in batch], 0, device),
             padded([[n for ids in e.questions for n in range(len(ids))] for e in batch], 0, device),
             padded([[target.imitated for target in e.targets] for e in batch], 0, device).bool(),
-            padded([[target.faulty for target in e.targets] for e in batch], 0, device).bool(),
+            padded([[round(100 * target.good) for target in e.targets] for e in batch], 0, device),
             torch.tensor(marks, device=device),
         )
 
@@ -75,7 +76,7 @@ class Packed(NamedTuple):
         real = (self.tokens != PAD)[..., None]
         counted = (real & writable[..., None]).float()
         by_token = torch.cat([log_probabilities[..., None] * counted, counted, marks * real], -1)
-        sums = by_token.new_zeros(*self.faulty.shape, by_token.shape[-1])
+        sums = by_token.new_zeros(*self.good.shape, by_token.shape[-1])
         sums = sums.scatter_add(1, self.owners[..., None].expand_as(by_token), by_token)
         return Likelihoods(sums[..., 0], sums[..., 1], sums[..., 2:])
 
@@ -98,7 +99,7 @@ def loss(found: Likelihoods, packed: Packed, ranking_weight: float = RANKING_WEI
     """Good questions' nats per token, a push for them to outscore faulty ones (Liu et al. 2022), and the critic's."""
     imitation = -(found.totals * packed.imitated).sum() / (found.lengths * packed.imitated).sum().clamp(min=1)
 
-    pairs = packed.imitated[:, :, None] & packed.faulty[:, None, :]
+    pairs = (packed.good[:, :, None] - packed.good[:, None, :] > CLEARLY_BETTER) & (found.lengths > 0)[:, None, :]
     inversions = functional.softplus(SHARPNESS * (found.scores[:, None, :] - found.scores[:, :, None])) / SHARPNESS
     ranking = (inversions * pairs).sum() / pairs.sum().clamp(min=1)
 

@@ -21,6 +21,7 @@ from model.training.lessons import Example, Lesson, Target
 from model.training.likelihood import Packed
 from model.training.teacher.recipe import TeacherRecipe, signs
 from model.training.teacher.sampling import sample
+from model.yesno.disputes import OPENINGS
 
 Row = dict[str, Any]
 MORE_PASSAGES, PASSAGE_WORDS, MORE_FACTS = 14, (1, 20, 35, 60), 4
@@ -90,12 +91,17 @@ def teach(recipe: TeacherRecipe, calibration: Tensor, every: Iterable[Sheet]) ->
         for (name, prompt, drafts), pupils_marks, own_marks in zip(prompts, theirs, ours, strict=True):
             written = {next(texts).strip(): marks for marks in own_marks}
             attempts = {
-                "teacher": [(question, marks) for question, marks in written.items() if question.endswith("?")],
+                "teacher": [(question, marks) for question, marks in written.items() if answers(question, prompt)],
                 "pupil": [pair for pair in zip(drafts, pupils_marks, strict=False) if pair[0] != NO_DRAFT],
             }
             if any(attempts.values()):
                 taught[name].append(prompt_row(prompt) | attempts)
     return [{"id": name, "headline": keeps_headline(name), "prompts": prompts} for name, prompts in taught.items()]
+
+
+def answers(question: str, prompt: Prompt) -> bool:
+    """Whether it is whole, and of the kind that was asked for."""
+    return question.endswith("?") and (prompt.kind is not Kind.YES_NO or question.split()[0].lower() in OPENINGS)
 
 
 def percentages(known: Tensor, calibration: Tensor) -> list[list[list[int]]]:

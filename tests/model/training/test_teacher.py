@@ -92,4 +92,4 @@ def test_only_the_teachers_passing_questions_are_imitated(article):
     row = Taught({"headline": True, "prompts": [asked]}, {"title": article.title, "text": article.text})
     targets = [target for seed in range(40) for target in taught_lesson(row, random.Random(seed)).targets]
     assert {target.question for target in targets if target.imitated} == {"Fine?"}
-    assert {target.question for target in targets if target.faulty} == {"Broken?", "Garbled?"}
+    assert {target.question for target in targets if target.good < 0.5} == {"Broken?", "Garbled?"}
