@@ -88,9 +88,9 @@ class NewsRecipe(GeneratorRecipe):
     def __init__(self, network: BertPgn, folder: Path, batch_tokens: int) -> None:
         self.news, self.squad = news_questions(folder, "train"), wikipedia_questions(folder, "squad_du.train")
         courses: list[Course] = [
-            (taught_questions(folder), taught_lesson, 0.77),
+            (taught_questions(folder), taught_lesson, 0.75),
             (self.news, labelled_lesson, 0.12),
-            (judged_questions(folder, "train"), lambda row, _: judged_lesson(row), 0.05),
+            (judged_questions(folder, "train"), lambda row, _: judged_lesson(row), 0.07),
             (news_votes(folder), labelled_lesson, 0.004),
             (wikipedia_questions(folder, "nq.train"), partial(labelled_lesson, style=Style.NQ), 0.018),
             (self.squad, partial(labelled_lesson, style=Style.SQUAD), 0.038),

@@ -17,7 +17,7 @@ from model.tokens import padded
 from model.training.feed import CPU
 from model.training.lessons import Example
 
-RANKING_WEIGHT, SHARPNESS = 1.0, 4.0
+RANKING_WEIGHT, SHARPNESS = 2.0, 4.0
 CLEARLY_BETTER = 45  # percentage points
 CRITIC_WEIGHT = 0.6
 UNKNOWN = -1  # in place of a mark's chance
