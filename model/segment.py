@@ -35,6 +35,7 @@ _QUOTES_AS_SPACES = str.maketrans(dict.fromkeys('"“”‘«»()[]', " "))
 # Where sentencex breaks and news style goes on: "Ms. Ruiz", "then-Sen. Lee", "9 p.m. ET", "Nov. 2, 2004", "so ... on".
 _GOES_ON = re.compile(
     r"\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|Rev|Sen|Rep|Gov|Lt|Gen|Col|Maj|Capt|Sgt|Cpl|Adm|Det|Supt|Atty|Mt|Ft|vs?)\.\n"
+    r"|\b(?:Spc|Pfc|Pvt|Cmdr|Cdr|Brig|Ens|Insp|Ofc|Amb|Pres|Sens|Reps|Govs|Drs|Msgr|Fr|Hon)\.\n"
     r"|\b(?:Nos?|Prop|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\n\d"
     r"|\b[ap]\.m\.\n(?:[(\d]|[A-Z]{1,3}T\b|UTC|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][a-z]{2,4}\. "
     r"|Eastern|Central|Mountain|Pacific|(?:March|April|May|June|July) \d)"

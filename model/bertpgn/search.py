@@ -1,7 +1,7 @@
 """Beam search over every prompt of every context at once.
 
 The cache is never reordered: each step appends a key for each beam, and a beam's row of `visible` marks its ancestors.
-On a CPU, only the beams that are still writing go through the network. Elsewhere no shape depends on the data.
+Only the beams that are still writing go through the network.
 Shapes in comments: C contexts, P prompts, K beams, N = P K, T steps, W = V + S output slots.
 """
 
@@ -39,6 +39,11 @@ def flat(rows: Tensor, width: int) -> Tensor:
     return (rows + width * torch.arange(len(rows), device=rows.device)[:, None]).flatten()
 
 
+def most_writing(idle: Tensor) -> int:
+    """The one value that a step reads back. On a GPU too, that costs less than the steps that it saves."""
+    return int((~idle).sum(1).max())
+
+
 def search(
     network: BertPgn, batch: Batch, openings: Tensor, once_only: Tensor, floor: float = IMPOSSIBLE
 ) -> Hypotheses:
@@ -60,7 +65,7 @@ def search(
     used = history.new_zeros(*rows.shape, 0)  # the slots that may not come again
     for step in range(steps):
         idle = finished | (totals <= floor)
-        busy = int((~idle).sum(1).max()) if idle.is_cpu else rows.shape[1]  # elsewhere, asking costs more than it saves
+        busy = most_writing(idle)
         if not busy:
             break
         order = idle.byte().argsort(dim=1, stable=True)

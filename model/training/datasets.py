@@ -144,6 +144,7 @@ def wikipedia_questions(folder: Path, name: str) -> list[Labelled]:
     grouped: dict[tuple[str, str], list[Label]] = {}
     for row in read_rows(folder / "qa" / f"{name}.jsonl.gz"):
         passage = None if row["kind"] == "none" else (0, len(row["context"]))
-        label = Label(row["kind"], row["question"], passage, as_span(row.get("span")))
+        question = " ".join(row["question"].split())  # one of SQuAD's holds 25,000 spaces
+        label = Label(row["kind"], question, passage, as_span(row.get("span")))
         grouped.setdefault((row.get("title") or "", row["context"]), []).append(label)
     return [Labelled(paragraph(title, text), tuple(labels)) for (title, text), labels in grouped.items()]

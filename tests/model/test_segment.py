@@ -19,6 +19,7 @@ def sentences_of(text):
 @pytest.mark.parametrize(
     "sentences",
     [
+        ["The army named her as Spc. Ana Reyes.", "Sens. Ode and Lind wrote to Cmdr. Voss."],
         ["Lt. Gov. Ana Reyes spoke first.", "Nobody clapped."],
         ["She was ranked No. 1 in May.", "It didn't last."],
         ["The U.S. Army built the dam.", "It leaks."],

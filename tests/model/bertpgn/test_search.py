@@ -130,7 +130,10 @@ def test_a_hopeless_beam_is_given_up(tiny_generator, tokenizer, article, prompts
     assert found.tokens.shape[-1] < FEWEST_TOKENS and not (found.tokens == QUESTION_MARK).any()
 
 
-def test_the_search_stays_on_its_device_and_reads_nothing_back(tiny_generator, tokenizer, article, prompts):
+def test_the_search_stays_on_its_device_and_reads_one_value_a_step(
+    tiny_generator, tokenizer, article, prompts, monkeypatch
+):
     """A meta tensor has no values to read, and can't be mixed with one that was made on the CPU."""
+    monkeypatch.setattr("model.bertpgn.search.most_writing", lambda idle: idle.shape[1])
     found = run(tiny_generator().to("meta"), Framer(article, tokenizer).contexts(prompts, 400, 2))
     assert found.tokens.is_meta and found.tokens.shape == (2, 2, 3, 8)

@@ -1,5 +1,6 @@
 import pytest
 
+from model.bertpgn.casing import Casing
 from model.bertpgn.inputs import Framer
 from model.bertpgn.prompts import Kind, Prompt
 from model.bertpgn.surface import Piece, Surface
@@ -9,7 +10,9 @@ TEXT = (
     "Port Ellery's mayor met U.S. officials at a McDonald's in Malmö 🇸🇪 on Friday. They discussed COVID-19, "
     "a $4.6 million grant from AT&T and the 28% rise in Kowalczyk’s fees.\n"
     "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May.\n"
-    "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign."
+    "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign.\n"
+    "ODILE FARRANT: We asked Tom Price, and the World Chess Federation asked Price too. ► The award is a trophy.\n"
+    "Fishing Options Nearby\nChess players will get an award."
 )
 
 
@@ -44,10 +47,26 @@ def spell(pipeline):
         "What is The Tide campaign?",
         "Why won't the harbor close in May?",
         "What did officials say about the harbor grant?",
+        "What will chess players get?",
+        "What are the fishing options nearby?",
+        "Why is the award a trophy?",
     ],
 )
 def test_the_articles_casing_and_punctuation_come_back(spell, question):
     assert spell(question) == question
+
+
+def test_a_speakers_name_in_capitals_is_spelled_as_elsewhere(spell):
+    assert spell("did odile farrant: we asked?") == "Did Odile Farrant: we asked?"
+
+
+def test_a_and_an_agree_with_the_next_word(spell):
+    assert spell("is a award an trophy?") == "Is an award a trophy?"
+
+
+def test_a_common_word_that_the_article_has_only_as_a_name_is_one():
+    casing = Casing(make_article(TEXT), lambda _: True)
+    assert casing.is_surname("price") and not casing.is_surname("chess") and not casing.is_surname("harbor")
 
 
 def test_a_name_is_not_spelled_as_in_its_web_address(spell):
@@ -71,6 +90,7 @@ def test_a_capital_inside_a_plain_headline_is_kept(spell):
         "what did the mayor say about",
         "why did the mayor't go?",
         "what is the harbor' grant?",
+        "what is mcdonald's' grant?",
         "what% of officials met?",
         "what is the grant from, ?",
         "why did obama meet officials?",
