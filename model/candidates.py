@@ -13,7 +13,7 @@ from model.ranker import Features, Odds, Ranker, answer_features, glance_feature
 from model.reading import Question
 from model.words import similar
 
-MOST_READ, MOST_DISPUTES_READ = 16, 2
+MOST_READ, MOST_DISPUTES_READ = 20, 2
 SIBLING_DISCOUNT = 0.6  # for each better draft about the same place or in like words: only one will be shown
 
 

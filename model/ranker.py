@@ -32,8 +32,8 @@ class Odds:
     false_premise: float
 
     def merit(self, *, broad: bool) -> float:
-        """Broad questions should be introductory, and quick facts needn't. A false premise counts against it twice."""
-        return ((self.good + self.introductory) / 2 if broad else self.good) - self.false_premise / 2
+        """Broad questions should be introductory, and quick facts needn't. A false premise is the worst fault."""
+        return ((self.good + self.introductory) / 2 if broad else self.good) - 2 * self.false_premise
 
 
 def sigmoid(x: float) -> float:

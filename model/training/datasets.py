@@ -127,7 +127,10 @@ def vote_rows(folder: Path, *, held_out: bool) -> list[dict[str, Any]]:
 
 
 def news_votes(folder: Path, *, held_out: bool = False) -> list[Labelled]:
-    rows = ((row, labelled_article(row)) for row in vote_rows(folder, held_out=held_out))
+    """The data folder's, and our own, whose `sentences` are those that the labeller read."""
+    rows = [(row, labelled_article(row)) for row in vote_rows(folder, held_out=held_out)]
+    if not held_out:
+        rows += [(row, labelled_article(source | row)) for row, source in labels_with_sources(folder, "votes.train")]
     return [
         Labelled(article, tuple(label for asked in row["questions"] for label in vote_labels(asked, article)))
         for row, article in rows

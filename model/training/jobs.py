@@ -22,10 +22,10 @@ from model.training.paper import PAPER, PaperRecipe
 from model.training.reader import ReaderRecipe
 
 FILES = {"generator": weights.GENERATOR_FILE, "reader": weights.READER_FILE, "entailment": weights.ENTAILMENT_FILE}
-FIRST_STEPS = {"generator": 3900, "reader": 1500, "entailment": 600}  # from the backbones
-FURTHER_STEPS = {"generator": 7000, "reader": 1700}  # from trained weights, with the judged questions mixed in
-FURTHER_RATE = 0.8
-BATCH_TOKENS = {"generator": 2200, "reader": 2000, "entailment": 1600}  # for a CPU; a GPU takes twenty times that
+FIRST_STEPS = {"generator": 7000, "reader": 3000, "entailment": 1400}  # from the backbones
+FURTHER_STEPS = {"generator": 7000, "reader": 1700}  # not the entailment model, which would learn its labels by heart
+FURTHER_RATE = 0.1  # the shipped weights come of batches twenty times as large, and a higher rate undoes that
+BATCH_TOKENS = {"generator": 2200, "reader": 2000, "entailment": 1600}  # for a CPU; a GPU takes far more
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def make_recipe(job: Job) -> GeneratorRecipe | ReaderRecipe | EntailmentRecipe:
 def run_job(job: Job) -> dict[str, Any]:
     """Train a network, and leave `job.out` a whole weights folder. Returns the run's record."""
     device = find_device(job.device)
-    start = None if job.network == "entailment" else job.start  # its few labels would soon be learned by heart
+    start = job.start if job.network in FURTHER_STEPS else None
     file, checkpoint = FILES[job.network], job.out / f"{job.network}.checkpoint"
     origin, target = (job.start or weights.SHIPPED) / file, job.out / file
     earlier = weights.read_header(origin)["runs"] if start else []

@@ -16,13 +16,14 @@ from model.training.teacher.network import BACKBONE, new_teacher
 from model.training.teacher.recipe import TeacherRecipe
 from model.training.teacher.teaching import pupils_drafts, sheets, teach
 
-STEPS, BATCH_TOKENS = 2000, 24000
+STEPS, BATCH_TOKENS = 1700, 24000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="a folder for the pupil's drafts and the checkpoint, to resume from")
+    parser.add_argument("--weights", type=Path, default=weights.SHIPPED, help="the pupil's folder")
     parser.add_argument("--backbone", default=BACKBONE, help="a BART on the Hugging Face hub")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--batch", type=int, default=BATCH_TOKENS, help="tokens")
@@ -33,7 +34,7 @@ def main() -> None:
     drafts = arguments.work / "drafts.jsonl.gz"
     if not drafts.exists():
         arguments.work.mkdir(parents=True, exist_ok=True)
-        pupil = Generator(weights.load_generator(), device, fastest_format(device))
+        pupil = Generator(weights.load_generator(arguments.weights), device, fastest_format(device))
         write_rows(drafts, (pupils_drafts(pupil, source) for source in tqdm(articles, unit=" articles")))
 
     backbone = arguments.backbone
