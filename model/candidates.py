@@ -14,6 +14,7 @@ from model.reading import Question
 from model.words import similar
 
 MOST_READ, MOST_DISPUTES_READ = 20, 2
+MAIN_STORY_READS, MAIN_STORY_PULL = 3, 1.5  # the first places go to drafts that are also close to the headline
 SIBLING_DISCOUNT = 0.6  # for each better draft about the same place or in like words: only one will be shown
 
 
@@ -22,6 +23,7 @@ class Candidate:
     question: Question
     prompt: Prompt
     odds: Odds
+    centrality: float = 0.0
 
 
 def shortlist(
@@ -34,9 +36,11 @@ def shortlist(
     known = {question: glance_features(grounding, draft) for question, draft in distinct.items()}
     odds = {question: ranker.odds("glance", features) for question, features in known.items()}
     promise = {question: its.good + broad * its.introductory for question, its in odds.items()}
+    centrality = {question: grounding.centrality(question) for question in distinct}
     listed: list[Draft] = []
     while promise and len(listed) < most:
-        listed.append(best := distinct[max(promise, key=promise.__getitem__)])
+        pull = MAIN_STORY_PULL * (broad and len(listed) < MAIN_STORY_READS)
+        listed.append(best := distinct[max(promise, key=lambda q: promise[q] + pull * centrality[q])])
         del promise[best.question]
         for question in promise:
             same_place = shared(distinct[question].trace.written_for, best.trace.written_for)
@@ -59,6 +63,7 @@ def candidates(
             answered(draft.question, evidence, windower, draft.trace),
             draft.prompt,
             ranker.odds("answered", known | answer_features(evidence)),
+            grounding.centrality(draft.question),
         )
         for (draft, known), evidence in zip(listed, read, strict=True)
     ]

@@ -22,6 +22,11 @@ class Grounding:
         self.headline = content_stems(article.title)
         self.sentences = [self.headline, *(content_stems(article.slice(span)) for span in article.sentences)]
 
+    def centrality(self, words: str) -> float:
+        """How much of the main story the words name: the headline's, or else the first sentence's."""
+        story = self.headline or self.sentences[1]
+        return len(content_stems(words) & story) / max(len(story), 1)
+
     def features(self, question: str, passage: Span) -> dict[str, float]:
         words, content = stemmed(question), content_stems(question)
         runs = runs_of_three(words)

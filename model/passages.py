@@ -7,9 +7,11 @@ from typing import TypeVar
 
 from model.article import Article, Span
 from model.bertpgn.prompts import Kind, Prompt
+from model.grounding import Grounding
 from model.words import content_stems
 
 T = TypeVar("T")
+OPENING_SENTENCES, LATENESS = 12, 0.02
 MOST_PASSAGES = 16
 FEWEST_PASSAGES = 12  # a brief has fewer, so its passages are asked about again with another first word
 PASSAGE_WORDS = 35
@@ -61,11 +63,18 @@ def promising(article: Article, sentences: list[int], most: int) -> list[int]:
     return [max(sentences[start:stop], key=promise) for start, stop in pairwise(bounds)]
 
 
+def main_sentence(article: Article, opening: list[int]) -> int:
+    """The one closest to the headline: a feature may open with an anecdote, and tell its news further on."""
+    centrality = Grounding(article).centrality
+    return max(opening, key=lambda index: centrality(article.slice(article.sentences[index])) - LATENESS * index)
+
+
 def broad_prompts(article: Article) -> list[Prompt]:
     starts = prose_sentences(article)
-    opening_passages = [passage_from(article, first, 2 * PASSAGE_WORDS) for first in starts[:4]]
-    prompts = [Prompt(Kind.INTRO, passage) for passage in opening_passages]
-    prompts += [Prompt(Kind.INTRO, opening_passages[0], openings=(word,)) for word in OPENINGS]
+    main = main_sentence(article, starts[:OPENING_SENTENCES])
+    opening = {first: passage_from(article, first, 2 * PASSAGE_WORDS) for first in (*starts[:3], main)}
+    prompts = [Prompt(Kind.INTRO, passage) for passage in opening.values()]
+    prompts += [Prompt(Kind.INTRO, opening[main], openings=(word,)) for word in OPENINGS]
     passages = [passage_from(article, first) for first in promising(article, starts, MOST_PASSAGES)]
     prompts += [Prompt(Kind.PASSAGE, passage) for passage in passages]
     again = [Prompt(Kind.PASSAGE, passage, openings=(word,)) for word in OPENINGS for passage in passages]

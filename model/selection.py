@@ -18,7 +18,7 @@ SAME_ANSWER = "It has the same answer as a better question"
 SURE_ENOUGH, SURE_OF_A_DISPUTE = 0.4, 0.5
 FEWEST_SHOWN = 5  # up to this many, a less sure question is better than an empty place
 NEVER_BELOW = 0.1
-MAIN_STORY_BONUS, LEAD_BONUS = 0.15, 0.1  # for the first question only
+INTRO_BONUS, LEAD_BONUS, CENTRALITY_BONUS = 0.15, 0.2, 0.7  # for the first question only
 CROWDING_PENALTY = 0.15
 SAMENESS_PENALTY = 0.15  # for each question shown that opens with the same three words
 
@@ -60,7 +60,7 @@ def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list
         merit = candidate.odds.merit(broad=broad)
         if not chosen:
             is_intro, on_the_lead = candidate.prompt.kind is Kind.INTRO, candidate.prompt.passage[0] == lead
-            return merit + MAIN_STORY_BONUS * is_intro + LEAD_BONUS * on_the_lead
+            return merit + INTRO_BONUS * is_intro + LEAD_BONUS * on_the_lead + CENTRALITY_BONUS * candidate.centrality
         crowding = sum(shared(answer_of(candidate), answer_of(other)) for other in chosen)
         sameness = sum(frame_of(candidate) == frame_of(other) for other in chosen)
         return merit - CROWDING_PENALTY * crowding - SAMENESS_PENALTY * sameness

@@ -57,6 +57,15 @@ def test_a_brief_with_no_headline_or_paragraphs_gets_questions(pipeline, brief):
     assert len(pipeline.suggest(make_article(" ".join(brief.split()))).questions) >= 3
 
 
+def test_a_feature_that_opens_with_an_anecdote_is_first_asked_about_its_news(pipeline, article):
+    anecdote = (
+        "Tom Averill gets up at five. He feeds his two goats and drinks a cup of tea. Then he looks for his boots. "
+        "They are usually under the stairs. On Monday they were in the garden."
+    )
+    first = pipeline.suggest(make_article(f"{anecdote}\n{article.text}", article.title)).questions[0]
+    assert "bridge" in first.question and first.answer.passage[1] > len(anecdote)
+
+
 def test_a_ranker_fitted_to_other_features_still_orders_questions(pipeline, article, monkeypatch):
     """As in a weights folder from before the critic."""
     older = {"bias": 0.5, "beam score": 2.0, "B alone": -0.3}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from model import selection
 from model.bertpgn.prompts import Kind, Prompt
 from model.candidates import Candidate
@@ -43,6 +45,12 @@ def test_the_main_story_leads_and_a_likely_false_premise_sinks():
         ]
     )
     assert [question.answer.passage[0] for question in shown] == [0, 100, 300, 200]
+
+
+def test_a_question_close_to_the_headline_goes_first_though_another_is_surer():
+    aside, central = candidate("What do anglers say?", 1, 0.9), candidate("Why did Orrin close its bridge?", 2, 0.7)
+    shown, _ = select([candidate("Who is Lena?", 0, 0.3), aside, replace(central, centrality=0.75)])
+    assert shown[:2] == [central.question, aside.question]
 
 
 def test_a_question_in_another_frame_goes_before_a_slightly_better_one_in_the_same():
