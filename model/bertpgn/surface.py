@@ -12,6 +12,7 @@ from model.reading import Word
 
 # A name or number with all that holds it together: U.S., O'Brien, 4.6, AT&T, F-16, Jean-Pierre.
 ATOM = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:(?:[.&]|(?<=\d)[,:](?=\d)|'(?=\w{3})|(?<=\b[A-Z])-|-(?=[A-Z][a-z]))\w+)*")
+AFTER_AN_INITIAL = re.compile(r"(?<=\b[A-HJ-Z]['’])\w\w")
 MISPLACED_MARK = re.compile(
     r"""[-,:;(/$"]\?|^\w+-|["“‘]|(?<!\d)%|[$£€](?!\d)"""
     r"|(?<!n)'t\b|'s'|(?<![\w.)])'|[^sxzS]'\W"  # apostrophes that belong to no word
@@ -42,6 +43,7 @@ class SourceWord:
     span: Span
     in_headline: bool
     places: range
+    ends_a_name: bool  # as "ja" does in "A'ja"
 
 
 def plain(text: str) -> str:
@@ -81,8 +83,9 @@ class Surface:
                 (offsets[places[0]][0], offsets[places[-1]][1]),
                 context.tags[0, places[0]] == Tag.HEADLINE,
             )
-            text = (self.article.title if in_headline else self.article.text)[span[0] : span[1]]
-            words.append(SourceWord(key, text, span, bool(in_headline), places))
+            text = self.article.title if in_headline else self.article.text
+            ends_a_name = bool(AFTER_AN_INITIAL.match(text, span[0]))
+            words.append(SourceWord(key, text[slice(*span)], span, bool(in_headline), places, ends_a_name))
         return words
 
     def spell(self, pieces: Sequence[Piece], source: Sequence[SourceWord]) -> tuple[Word, ...] | None:
@@ -96,6 +99,8 @@ class Surface:
             pointed = pieces[steps[0]].source
             origin = self.origin(keys, index, source, pointed, copied > 0.5)
             if origin is None and not self.is_word(key, source, pointed if copied > 0.5 else -1):
+                return None
+            if origin and origin.ends_a_name and keys[index - 1] != "'":
                 return None
             is_clitic = key in CLITICS and keys[index - 1] == "'"
             text = self.casing.of(origin.span, origin.in_headline) if origin and not is_clitic else key

@@ -44,7 +44,7 @@ def test_the_main_story_leads_and_a_likely_false_premise_sinks():
             candidate("Why did Orrin close its bridge?", 0, 0.75, kind=Kind.INTRO),
         ]
     )
-    assert [question.answer.passage[0] for question in shown] == [0, 100, 300, 200]
+    assert [question.answer.passage[0] for question in shown] == [0, 100, 200, 300]
 
 
 def test_a_question_close_to_the_headline_goes_first_though_another_is_surer():

@@ -77,6 +77,10 @@ def test_a_name_with_an_apostrophe_keeps_its_capital(spell):
     assert spell("who is a'lea moss?", title="Harbor grant: A'lea Moss speaks") == "Who is A'lea Moss?"
 
 
+def test_the_end_of_a_name_with_an_apostrophe_is_refused_alone(spell):
+    assert spell("who is lea moss?", title="Harbor grant: A'lea Moss speaks") is None
+
+
 def test_a_capital_inside_a_plain_headline_is_kept(spell):
     assert spell("what is the blue line?", title="City opens Blue Line to riders") == "What is the Blue Line?"
 
