@@ -18,7 +18,7 @@ from model.stopwatch import stage
 CPU_BATCH_TOKENS = 1024  # small enough to stay in the cache, and to hold little padding
 GPU_BATCH_TOKENS = 16384
 REFUSAL_PRIOR = -3.0  # log-odds: training shows the reader more unanswerable questions than people ask
-NEAREST_WINDOWS, CLEAR_ANSWER = 8, 4.0  # past that many, a long text is read only if they have no clear answer
+NEAREST_WINDOWS, CLEAR_ANSWER = 8, 6.0  # past that many, a long text is read only if they have no clear answer
 LATENESS, LATE_TOKENS = 4.0, 600  # the most that a window's answerability is marked down, and from where on
 
 

@@ -18,7 +18,7 @@ MISPLACED_MARK = re.compile(
     r"|(?<!n)'t\b|'s'|(?<![\w.)])'|[^sxzS]'\W"  # apostrophes that belong to no word
 )
 TAKES = {
-    " an": re.compile(r" (?!eu|on[ce]|uni|us[aeu]|ut|ur[ai]|unan)[aeiou][a-z]"),
+    " an": re.compile(r" (?!eu|on[ce]|ubi|uni|us[aeu]|ut|ur[ai]|unan)[aeiou][a-z]"),
     " a": re.compile(r" [^\Waeiouhx\dA-Z][a-z]"),
 }
 ENDINGS = ("", "e", "s", "es", "d", "ed", "ing")

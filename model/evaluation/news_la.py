@@ -18,7 +18,8 @@ from model.evaluation.plots import Scores, draw
 from model.passages import PASSAGE_WORDS, passage_from
 from model.pipeline import Pipeline
 from model.segment import make_article
-from model.training.datasets import labels_file, paragraph, read_rows
+from model.training.datasets import paragraph, read_rows
+from model.training.own_labels import labels_file
 
 MOST_TOKENS = 490
 DATELINE = re.compile(r"^.{0,80}?\(CNN[^)]*\)[\s-]*")

@@ -11,8 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from model.backbone import load_tokenizer
-from model.training.datasets import Labelled, news_questions, news_votes
+from model.training.datasets import Labelled, news_questions, vote_rows, voted
 from model.training.feed import Shard, length_batches, mix, pooled_batches
+from model.training.own_labels import training_votes
 from model.yesno.entailment import Inference, as_statement, pair
 
 KINDS = ("yes", "no", "none")
@@ -27,14 +28,14 @@ class Example(NamedTuple):
 class EntailmentRecipe:
     def __init__(self, network: Inference, folder: Path, batch_tokens: int) -> None:
         self.network, self.tokenizer = network, load_tokenizer(network.config.backbone)
-        self.batch_tokens, votes = batch_tokens, news_votes(folder)
+        self.batch_tokens, votes = batch_tokens, training_votes(folder)
         self.sets = [
             (self.examples(votes, "yes"), 0.25),
             (self.examples(votes, "no"), 0.25),
             (self.examples(votes, "none"), 0.3),
             (self.examples(news_questions(folder, "train"), "yes", "no"), 0.2),
         ]
-        self.dev = self.examples(news_votes(folder, held_out=True), "yes", "no")
+        self.dev = self.examples([voted(row) for row in vote_rows(folder, held_out=True)], "yes", "no")
 
     def examples(self, rows: Sequence[Labelled], *kinds: str) -> list[Example]:
         return [

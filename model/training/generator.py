@@ -13,11 +13,12 @@ from torch import Tensor, nn
 from model.backbone import load_tokenizer
 from model.bertpgn.network import BertPgn
 from model.bertpgn.prompts import Style
-from model.training.datasets import news_questions, news_votes, wikipedia_questions
+from model.training.datasets import news_questions, wikipedia_questions
 from model.training.feed import Shard, length_batches, mix, moved
 from model.training.judged import judged_questions
 from model.training.lessons import Example, Lesson, examples, judged_lesson, labelled_lesson, taught_lesson
 from model.training.likelihood import Likelihoods, Packed, likelihoods, loss
+from model.training.own_labels import training_votes
 from model.training.taught import taught_questions
 from model.training.vocabulary import generated_pieces, lower_case_pieces
 
@@ -91,7 +92,7 @@ class NewsRecipe(GeneratorRecipe):
             (taught_questions(folder), taught_lesson, 0.75),
             (self.news, labelled_lesson, 0.12),
             (judged_questions(folder, "train"), lambda row, _: judged_lesson(row), 0.07),
-            (news_votes(folder), labelled_lesson, 0.004),
+            (training_votes(folder), labelled_lesson, 0.004),
             (wikipedia_questions(folder, "nq.train"), partial(labelled_lesson, style=Style.NQ), 0.018),
             (self.squad, partial(labelled_lesson, style=Style.SQUAD), 0.038),
         ]

@@ -7,7 +7,8 @@ from typing import Any
 from model.article import Article, Span, overlap
 from model.bertpgn.prompts import Prompt
 from model.marks import FAULTS, MARKS
-from model.training.datasets import as_span, labels_with_sources, prompt_of, shown_article
+from model.training.datasets import as_span
+from model.training.own_labels import labels_with_sources, prompt_of, shown_article
 
 
 @dataclass(frozen=True)

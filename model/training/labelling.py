@@ -17,7 +17,8 @@ from model.evaluation import news_la
 from model.grounding import Grounding
 from model.pipeline import HOPELESS, Pipeline, reading_prompts
 from model.segment import make_article
-from model.training.datasets import keeps_headline, labels_file, prompt_row, read_rows, write_rows
+from model.training.datasets import read_rows, write_rows
+from model.training.own_labels import keeps_headline, labels_file, prompt_row
 
 JUDGED_DRAFTS = 34
 LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+))?")

@@ -13,10 +13,11 @@ from model.backbone import load_tokenizer
 from model.bertjoint.network import BertJoint
 from model.bertjoint.windows import Batch, Windower
 from model.training import reader_examples as made
-from model.training.datasets import Labelled, news_questions, news_votes, typed_questions, wikipedia_questions
+from model.training.datasets import Labelled, news_questions, wikipedia_questions
 from model.training.feed import CPU, Shard, length_batches, mix, moved, pooled_batches
 from model.training.judged import Judged, judged_questions
 from model.training.likelihood import chances, marks_loss
+from model.training.own_labels import training_votes, typed_questions
 from model.training.reader_examples import Example
 from model.training.taught import Taught, taught_questions
 
@@ -62,7 +63,7 @@ class ReaderRecipe:
             (news_questions(folder, "train"), made.news_examples, 0.27),
             (judged_questions(folder, "train"), made.judged_examples, 0.13),
             (typed_questions(folder), made.typed_examples, 0.07),
-            (news_votes(folder), made.vote_examples, 0.035),
+            (training_votes(folder), made.vote_examples, 0.035),
             (wikipedia_questions(folder, "squad_du.train"), made.plain_examples, 0.07),
             (wikipedia_questions(folder, "nq.train"), made.plain_examples, 0.02),
             (wikipedia_questions(folder, "boolq.train"), made.plain_examples, 0.005),

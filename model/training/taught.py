@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from model.article import Article
 from model.bertpgn.prompts import Prompt
 from model.marks import MARKS, chance_of_no_fault
-from model.training.datasets import labels_with_sources, prompt_of, shown_article
+from model.training.own_labels import labels_with_sources, prompt_of, shown_article
 
 SURELY_BROKEN = 0.7
 PUPILS_SHARE = 0.75

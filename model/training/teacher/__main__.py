@@ -10,8 +10,9 @@ from model import weights
 from model.backbone import load_tokenizer
 from model.bertpgn.generator import Generator
 from model.devices import fastest_format, find_device
-from model.training.datasets import labels_file, read_rows, sources, write_rows
+from model.training.datasets import read_rows, write_rows
 from model.training.loop import Run, train
+from model.training.own_labels import labels_file, sources
 from model.training.teacher.network import BACKBONE, new_teacher
 from model.training.teacher.recipe import TeacherRecipe
 from model.training.teacher.teaching import pupils_drafts, sheets, teach

@@ -18,11 +18,12 @@ from model.bertjoint.windows import CLS, SEP
 from model.bertpgn.inputs import Framer
 from model.bertpgn.prompts import Prompt
 from model.marks import FAULTS, MARKS
-from model.training.datasets import news_questions, news_votes
+from model.training.datasets import news_questions
 from model.training.generator import Course, WriterRecipe
 from model.training.judged import judged_questions
 from model.training.lessons import Example, Lesson, Target, judged_lesson, labelled_lesson
 from model.training.likelihood import UNKNOWN, Likelihoods, Packed, chances, loss
+from model.training.own_labels import training_votes
 from model.training.teacher.network import Memory, Teacher
 
 START, QUESTION_MARK = SEP, 116  # in BART's vocabulary, which is RoBERTa's
@@ -45,7 +46,7 @@ class TeacherRecipe(WriterRecipe[Teacher]):
         courses: list[Course] = [
             (news_questions(folder, "train"), labelled_lesson, 0.6),
             ([lesson for n, lesson in enumerate(judged) if n % HELD_OUT_EVERY], lambda lesson, _: lesson, 0.385),
-            (news_votes(folder), labelled_lesson, 0.015),
+            (training_votes(folder), labelled_lesson, 0.015),
         ]
         dev = [labelled_lesson(row) for row in news_questions(folder, "dev")]
         super().__init__(network, courses, dev, batch_tokens)

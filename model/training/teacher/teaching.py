@@ -15,10 +15,10 @@ from model.article import Article
 from model.bertpgn.generator import Generator
 from model.bertpgn.prompts import Kind, Prompt
 from model.pipeline import HOPELESS, reading_prompts
-from model.training.datasets import keeps_headline, prompt_of, prompt_row, shown_article
 from model.training.feed import Shard, feed, pooled_batches
 from model.training.lessons import Example, Lesson, Target
 from model.training.likelihood import Packed
+from model.training.own_labels import keeps_headline, prompt_of, prompt_row, shown_article
 from model.training.teacher.recipe import TeacherRecipe, signs
 from model.training.teacher.sampling import sample
 from model.yesno.disputes import OPENINGS

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from model.errors import FivewsError
-from model.training import datasets, judged, labelling
+from model.training import judged, labelling, own_labels
 from model.training.datasets import read_rows
 
 
@@ -22,7 +22,7 @@ def test_a_judges_lines_become_labels_without_the_articles_text(sheet, data, art
     labelling.collect(sheet, labels)
     assert "Shop owners fear that they" not in str(list(read_rows(labels)))
 
-    monkeypatch.setattr(datasets, "labels_file", lambda split: labels)
+    monkeypatch.setattr(own_labels, "labels_file", lambda split: labels)
     (row,) = judged.judged_questions(data, "train")
     broken, good, elsewhere, *_ = row.labels
     assert [verdict.question for verdict in row.labels] == asked

@@ -9,10 +9,11 @@ from model import backbone
 from model.bertjoint.network import Config as ReaderConfig
 from model.bertpgn.prompts import Kind, Prompt
 from model.marks import MARKS
-from model.training import datasets
-from model.training.datasets import prompt_row, write_rows
+from model.training import own_labels
+from model.training.datasets import write_rows
 from model.training.lessons import Lesson, Target, taught_lesson
 from model.training.likelihood import Packed
+from model.training.own_labels import prompt_row
 from model.training.taught import Taught, taught_questions
 from model.training.teacher import __main__ as command
 from model.training.teacher import network, sampling
@@ -67,15 +68,15 @@ def test_a_sample_is_scored_as_it_would_be_in_training(recipe, article):
 
 
 def test_the_command_writes_the_teachers_marks_for_the_generators_drafts(bart, data, article, tmp_path, monkeypatch):
-    monkeypatch.setattr(datasets, "LABELS", tmp_path)
+    monkeypatch.setattr(own_labels, "LABELS", tmp_path)
     prompt = prompt_row(Prompt(Kind.INTRO, article.sentences[0]))
     verdicts = [
         {**prompt, "question": f"Why {mark}?", "marks": mark, "answer": article.sentences[3 * (mark == "A")]}
         for mark in ("", *MARKS)
     ]
     judged = {"id": "orrin", "headline": True, "questions": [verdict | {"better": None} for verdict in verdicts]}
-    write_rows(datasets.labels_file("judged.train"), [judged])
-    write_rows(datasets.labels_file("judged.tune"), [])
+    write_rows(own_labels.labels_file("judged.train"), [judged])
+    write_rows(own_labels.labels_file("judged.tune"), [])
     options = ["--backbone", "tiny", "--steps", "2", "--batch", "200"]
     monkeypatch.setattr(sys, "argv", ["teacher", str(data), str(tmp_path / "work"), *options])
     command.main()
