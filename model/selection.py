@@ -6,7 +6,7 @@ from model.article import Span, overlap, shared
 from model.bertpgn.prompts import Kind
 from model.candidates import Candidate
 from model.reading import Question, Rejection
-from model.words import similar
+from model.words import likeness, similar
 
 UNANSWERED = "The article doesn't answer it"
 ANSWERED_ELSEWHERE = "Its answer isn't in the passage it was written for"
@@ -21,6 +21,7 @@ NEVER_BELOW = 0.1
 INTRO_BONUS, LEAD_BONUS, CENTRALITY_BONUS = 0.15, 0.2, 0.7  # for the first question only
 CROWDING_PENALTY = 0.15
 SAMENESS_PENALTY = 0.15  # for each question shown that opens with the same three words
+LIKENESS_PENALTY = 0.3  # for having all the topic words of a question shown
 
 
 def answer_of(candidate: Candidate) -> Span:
@@ -63,7 +64,8 @@ def select(candidates: Sequence[Candidate], *, broad: bool = True) -> tuple[list
             return merit + INTRO_BONUS * is_intro + LEAD_BONUS * on_the_lead + CENTRALITY_BONUS * candidate.centrality
         crowding = sum(shared(answer_of(candidate), answer_of(other)) for other in chosen)
         sameness = sum(frame_of(candidate) == frame_of(other) for other in chosen)
-        return merit - CROWDING_PENALTY * crowding - SAMENESS_PENALTY * sameness
+        alike = max(likeness(candidate.question.question, other.question.question) for other in chosen)
+        return merit - CROWDING_PENALTY * crowding - SAMENESS_PENALTY * sameness - LIKENESS_PENALTY * alike
 
     waiting = list(candidates)
     while waiting:

@@ -9,6 +9,7 @@ FUNCTION_WORDS = frozenset(
     which who whom whose why will with would""".split()  # noqa: SIM905
 )
 STEM_LETTERS = 5
+FRAME_STEMS = frozenset({"say", "said", "known"})  # of words that frame a question on any topic
 
 
 def stem(word: str) -> str:
@@ -24,8 +25,12 @@ def content_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in re.findall(r"\w+", text.casefold()) if word not in FUNCTION_WORDS)
 
 
+def likeness(a: str, b: str) -> float:
+    """The share of two questions' topic words that both have."""
+    stems, other = content_stems(a) - FRAME_STEMS, content_stems(b) - FRAME_STEMS
+    return len(stems & other) / len(stems | other) if stems or other else 1.0
+
+
 def similar(a: str, b: str) -> bool:
     """Whether two questions ask much the same."""
-    stems, other = content_stems(a), content_stems(b)
-    same_opening = a.split()[0] == b.split()[0]
-    return len(stems & other) >= (0.6 if same_opening else 0.8) * len(stems | other)
+    return likeness(a, b) >= (0.6 if a.split()[0] == b.split()[0] else 0.8)

@@ -39,7 +39,7 @@ class Casing:
         self.shouted = {word for run in SHOUTED.findall(f"{article.title}\n{article.text}") for word in run.split()}
 
     def is_surname(self, key: str) -> bool:
-        """Whether the article has this word only as a name, however common it is elsewhere: "Sessions"."""
+        """Whether the article has this word only as a name, however common it is elsewhere: "Baker"."""
         name, seen = key.capitalize(), self.spellings.get(key, Counter())
         ends_names = seen[name] - self.within_names[name]
         return len(key) > 3 and key not in FUNCTION_WORDS and not seen[key] and ends_names > 1

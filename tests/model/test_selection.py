@@ -26,20 +26,20 @@ def test_each_rejection_has_its_reason():
         ]
     )
     assert [question.question for question in shown] == ["Why did Orrin close its bridge?"]
-    assert [rejection.reason for rejection in rejected] == [
-        selection.REPEAT,
-        selection.UNANSWERED,
-        selection.ANSWERED_ELSEWHERE,
-        selection.SAME_ANSWER,
-        selection.DOUBTFUL,
-    ]
+    assert {rejection.question.question: rejection.reason for rejection in rejected} == {
+        "Why was Orrin's bridge closed?": selection.REPEAT,
+        "Who pays for the ferry?": selection.UNANSWERED,
+        "How long will repairs take?": selection.ANSWERED_ELSEWHERE,
+        "What did inspectors find?": selection.SAME_ANSWER,
+        "What did the piers has washed?": selection.DOUBTFUL,
+    }
 
 
 def test_the_main_story_leads_and_a_likely_false_premise_sinks():
     shown, _ = select(
         [
             candidate("Why was the mayor arrested?", 3, 0.8, false_premise=0.2),
-            candidate("When was the bridge built?", 2, 0.8, introductory=0.1),
+            candidate("When does the ferry run?", 2, 0.8, introductory=0.1),
             candidate("Why are shop owners worried?", 1, 0.8),
             candidate("Why did Orrin close its bridge?", 0, 0.75, kind=Kind.INTRO),
         ]
@@ -51,6 +51,18 @@ def test_a_question_close_to_the_headline_goes_first_though_another_is_surer():
     aside, central = candidate("What do anglers say?", 1, 0.9), candidate("Why did Orrin close its bridge?", 2, 0.7)
     shown, _ = select([candidate("Who is Lena?", 0, 0.3), aside, replace(central, centrality=0.75)])
     assert shown[:2] == [central.question, aside.question]
+
+
+def test_a_question_in_another_tense_is_a_repeat_and_one_in_like_words_waits():
+    asked = [
+        "What did inspectors find under the old bridge?",
+        "How did engineers find damage under the old bridge?",
+        "What does the mayor say about shops?",
+        "What has the mayor said about shops?",
+    ]
+    shown, rejected = select([candidate(question, at, 0.8 - at / 50) for at, question in enumerate(asked)])
+    assert [question.question for question in shown] == [asked[0], asked[2], asked[1]]
+    assert [rejection.reason for rejection in rejected] == [selection.REPEAT]
 
 
 def test_a_question_in_another_frame_goes_before_a_slightly_better_one_in_the_same():
