@@ -121,10 +121,12 @@ class Surface:
         """The word's occurrence in the source: the one among the same neighbours, else the one pointed at."""
 
         def shared_neighbours(at: int) -> int:
-            near = ((index - 1, at - 1, 2), (index + 1, at + 1, 3))  # what follows says more of its form
-            return sum(
-                n for i, j, n in near if 0 <= i < len(keys) and 0 <= j < len(source) and keys[i] == source[j].key
+            """What follows a word says more of its form than what precedes it, unless that is part of a name."""
+            near = ((index - 1, at - 1, 2), (index + 1, at + 1, 3))
+            same = (
+                (j, n) for i, j, n in near if 0 <= i < len(keys) and 0 <= j < len(source) and keys[i] == source[j].key
             )
+            return sum(n * (1 + source[j].text.istitle()) for j, n in same)
 
         matches = [at for at, word in enumerate(source) if word.key == keys[index]]
         if not matches:

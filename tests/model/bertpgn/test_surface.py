@@ -12,7 +12,7 @@ TEXT = (
     "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May.\n"
     "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign.\n"
     "ODILE FARRANT: We asked Tom Price, and the World Chess Federation asked Price too. ► The award is a trophy.\n"
-    "Fishing Options Nearby\nChess players will get an award."
+    "Fishing Options Nearby\nChess players will get an award from Ellery City and the city's clubs."
 )
 
 
@@ -50,6 +50,7 @@ def spell(pipeline):
         "What will chess players get?",
         "What are the fishing options nearby?",
         "Why is the award a trophy?",
+        "What is Ellery City's award?",
     ],
 )
 def test_the_articles_casing_and_punctuation_come_back(spell, question):
