@@ -7,7 +7,7 @@ from model.article import Article, shared
 from model.bertjoint.reader import Reader, answered
 from model.bertpgn.generator import Draft
 from model.bertpgn.prompts import Kind, Prompt
-from model.grounding import Grounding
+from model.grounding import Grounding, centrality
 from model.passages import neighbourhood
 from model.ranker import Features, Odds, Ranker, answer_features, glance_features
 from model.reading import Question
@@ -36,11 +36,11 @@ def shortlist(
     known = {question: glance_features(grounding, draft) for question, draft in distinct.items()}
     odds = {question: ranker.odds("glance", features) for question, features in known.items()}
     promise = {question: its.good + broad * its.introductory for question, its in odds.items()}
-    centrality = {question: grounding.centrality(question) for question in distinct}
+    central = {question: centrality(grounding.article, question) for question in distinct}
     listed: list[Draft] = []
     while promise and len(listed) < most:
         pull = MAIN_STORY_PULL * (broad and len(listed) < MAIN_STORY_READS)
-        listed.append(best := distinct[max(promise, key=lambda q: promise[q] + pull * centrality[q])])
+        listed.append(best := distinct[max(promise, key=lambda q: promise[q] + pull * central[q])])
         del promise[best.question]
         for question in promise:
             same_place = shared(distinct[question].trace.written_for, best.trace.written_for)
@@ -63,7 +63,7 @@ def candidates(
             answered(draft.question, evidence, windower, draft.trace),
             draft.prompt,
             ranker.odds("answered", known | answer_features(evidence)),
-            grounding.centrality(draft.question),
+            centrality(article, draft.question),
         )
         for (draft, known), evidence in zip(listed, read, strict=True)
     ]

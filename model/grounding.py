@@ -13,6 +13,12 @@ def runs_of_three(words: list[str]) -> list[tuple[str, ...]]:
     return list(zip(words, words[1:], words[2:], strict=False))
 
 
+def centrality(article: Article, words: str) -> float:
+    """How much of the main story the words name: the headline's, or else the first sentence's."""
+    story = content_stems(article.title) or content_stems(article.slice(article.sentences[0]))
+    return len(content_stems(words) & story) / max(len(story), 1)
+
+
 class Grounding:
     def __init__(self, article: Article) -> None:
         self.article = article
@@ -21,11 +27,6 @@ class Grounding:
         self.pairs = set(pairwise(words))
         self.headline = content_stems(article.title)
         self.sentences = [self.headline, *(content_stems(article.slice(span)) for span in article.sentences)]
-
-    def centrality(self, words: str) -> float:
-        """How much of the main story the words name: the headline's, or else the first sentence's."""
-        story = self.headline or self.sentences[1]
-        return len(content_stems(words) & story) / max(len(story), 1)
 
     def features(self, question: str, passage: Span) -> dict[str, float]:
         words, content = stemmed(question), content_stems(question)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from model.article import Article, Span
 from model.bertpgn.prompts import Kind, Prompt
-from model.grounding import Grounding
+from model.grounding import centrality
 from model.words import content_stems
 
 T = TypeVar("T")
@@ -65,8 +65,7 @@ def promising(article: Article, sentences: list[int], most: int) -> list[int]:
 
 def main_sentence(article: Article, opening: list[int]) -> int:
     """The one closest to the headline: a feature may open with an anecdote, and tell its news further on."""
-    centrality = Grounding(article).centrality
-    return max(opening, key=lambda index: centrality(article.slice(article.sentences[index])) - LATENESS * index)
+    return max(opening, key=lambda i: centrality(article, article.slice(article.sentences[i])) - LATENESS * i)
 
 
 def broad_prompts(article: Article) -> list[Prompt]:

@@ -65,11 +65,14 @@ def attend_to(*parts: Part) -> Tensor:
     return (piecewise if parts[0].query.is_cpu else fused)(parts).transpose(1, 2).flatten(2)
 
 
+def joined(pieces: list[Tensor], dimension: int) -> Tensor:
+    return torch.cat(pieces, dimension) if len(pieces) > 1 else pieces[0]
+
+
 def piecewise(parts: tuple[Part, ...]) -> Tensor:
     """Copies no key or value, which is what costs most on a CPU."""
-    scores = [part.scores() for part in parts]
-    joined = torch.cat(scores, -1) if len(parts) > 1 else scores[0]
-    weights = joined.softmax(-1).split([part.keys.shape[2] for part in parts], -1)
+    scores = joined([part.scores() for part in parts], -1)
+    weights = scores.softmax(-1).split([part.keys.shape[2] for part in parts], -1)
     mixed, *others = (weight @ part.values for weight, part in zip(weights, parts, strict=True))
     return sum(others, mixed)
 
@@ -81,9 +84,6 @@ def fused(parts: tuple[Part, ...]) -> Tensor:
 
     def widened(x: Tensor) -> Tensor:
         return functional.pad(x, (0, width - x.shape[-1])) if x.shape[-1] < width else x
-
-    def joined(pieces: list[Tensor], dimension: int) -> Tensor:
-        return torch.cat(pieces, dimension) if len(pieces) > 1 else pieces[0]
 
     keys, values = joined([widened(p.keys) for p in parts], 2), joined([p.values for p in parts], 2)
     bias = parts[-1].bias  # only the question's own tokens are masked, and they come last

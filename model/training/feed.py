@@ -5,7 +5,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 import torch
@@ -35,7 +35,7 @@ class Shard:
     def pools(self, rows: Sequence[T], size: int, rng: random.Random) -> Iterator[list[T]]:
         """The shard's rows, `size` at a time, in a new order for each epoch."""
         mine = self.of(rows) or rows
-        for _ in count():
+        while True:
             order = rng.sample(mine, len(mine))
             yield from (order[start : start + size] for start in range(0, len(order), size))
 

@@ -14,7 +14,7 @@ from model.backbone import load_tokenizer
 from model.bertpgn.network import BertPgn
 from model.bertpgn.prompts import Style
 from model.training.datasets import news_questions, wikipedia_questions
-from model.training.feed import Shard, length_batches, mix, moved
+from model.training.feed import Shard, length_batches, mix
 from model.training.judged import judged_questions
 from model.training.lessons import Example, Lesson, examples, judged_lesson, labelled_lesson, taught_lesson
 from model.training.likelihood import Likelihoods, Packed, likelihoods, loss
@@ -60,7 +60,7 @@ class WriterRecipe(ABC, Generic[Writer]):
         return loss(self.likelihoods(packed), packed)
 
     def found(self, batch: Sequence[Example]) -> Likelihoods:
-        return self.likelihoods(moved(Packed.of(batch), next(self.network.parameters()).device))
+        return self.likelihoods(Packed.of(batch, next(self.network.parameters()).device))
 
     def figures(self) -> dict[str, float]:
         found = [self.found(batch) for batch in self.batched(self.dev, random.Random(0))]

@@ -16,9 +16,8 @@ from model.errors import FivewsError
 from model.evaluation import news_la
 from model.grounding import Grounding
 from model.pipeline import HOPELESS, Pipeline, reading_prompts
-from model.segment import make_article
 from model.training.datasets import read_rows, write_rows
-from model.training.own_labels import keeps_headline, labels_file, prompt_row
+from model.training.own_labels import article_to_label, keeps_headline, labels_file, prompt_row
 
 JUDGED_DRAFTS = 34
 LINE = re.compile(r"(\d+) +(?:-|(\d+)-(\d+)) +(ok|[BCFNTPS ]+?) *(?:\| *(.+))?")
@@ -48,7 +47,7 @@ def write_sheet(pipeline: Pipeline, rows: list[dict[str, Any]], sheet: Path, *, 
     key, number = [], 1
     for row in rows:
         headline = keeps_headline(row["id"])
-        article = news_la.article_of(row) if paper else make_article(row["text"], row["title"] if headline else "")
+        article = news_la.article_of(row) if paper else article_to_label(row)
         drafts = news_la.drafts(pipeline, article) if paper else drafts_to_judge(pipeline, article)
         if paper:
             random.Random(row["id"]).shuffle(drafts)

@@ -44,6 +44,10 @@ def shown_article(row: dict[str, Any], source: dict[str, Any]) -> Article:
     return make_article(source["text"], source["title"] if row["headline"] else "")
 
 
+def article_to_label(source: dict[str, Any]) -> Article:
+    return shown_article({"headline": keeps_headline(source["id"])}, source)
+
+
 def prompt_of(row: dict[str, Any]) -> Prompt:
     start, end = row["passage"]
     return Prompt(Kind[row["kind"].upper()], (start, end), as_span(row["span"]))

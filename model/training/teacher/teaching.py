@@ -11,14 +11,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from model import passages
-from model.article import Article
 from model.bertpgn.generator import Generator
 from model.bertpgn.prompts import Kind, Prompt
 from model.pipeline import HOPELESS, reading_prompts
 from model.training.feed import Shard, feed, pooled_batches
 from model.training.lessons import Example, Lesson, Target
 from model.training.likelihood import Packed
-from model.training.own_labels import keeps_headline, prompt_of, prompt_row, shown_article
+from model.training.own_labels import article_to_label, keeps_headline, prompt_of, prompt_row
 from model.training.teacher.recipe import TeacherRecipe, signs
 from model.training.teacher.sampling import sample
 from model.yesno.disputes import OPENINGS
@@ -37,19 +36,15 @@ class Sheet(NamedTuple):
     prompts: list[tuple[str, Prompt, list[str]]]  # for each context: the article's id, and the pupil's drafts
 
 
-def article_of(source: Row) -> Article:
-    return shown_article({"headline": keeps_headline(source["id"])}, source)
-
-
 def pupils_drafts(generator: Generator, source: Row) -> Row:
-    article = article_of(source)
+    article = article_to_label(source)
     drafts = (d for beams in generator.write(article, reading_prompts(article, broad=True), HOPELESS) for d in beams)
     return {"id": source["id"], "questions": [{"question": d.question, **prompt_row(d.prompt)} for d in drafts]}
 
 
 def lesson(source: Row, drafts: Sequence[Row]) -> Lesson:
     """A reading's prompts, and as many again of other lengths and places."""
-    article, rng = article_of(source), random.Random(source["id"])
+    article, rng = article_to_label(source), random.Random(source["id"])
     prose = passages.prose_sentences(article)
     starts = rng.sample(prose, min(MORE_PASSAGES, len(prose) // 2))
     prompts = [replace(prompt, openings=()) for prompt in reading_prompts(article, broad=True)]
