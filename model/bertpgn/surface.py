@@ -97,7 +97,7 @@ class Surface:
         for index, (key, steps) in enumerate(written):
             copied = min(sum(pieces[step].copied for step in steps) / len(steps), 1.0)
             pointed = pieces[steps[0]].source
-            origin = self.origin(keys, index, source, pointed, copied > 0.5)
+            origin = self.origin(keys, index, source, pointed, copied > 0.5, words[-1].text.strip() if words else "")
             if origin is None and not self.is_word(key, source, pointed if copied > 0.5 else -1):
                 return None
             if origin and origin.ends_a_name and keys[index - 1] != "'":
@@ -116,23 +116,31 @@ class Surface:
         return (words[0], *(agreeing(word, following.text) for word, following in pairwise(words[1:])), words[-1])
 
     def origin(
-        self, keys: list[str], index: int, source: Sequence[SourceWord], pointed: int, copied: bool
+        self, keys: list[str], index: int, source: Sequence[SourceWord], pointed: int, copied: bool, last: str
     ) -> SourceWord | None:
-        """The word's occurrence in the source: the one among the same neighbours, else the one pointed at."""
+        """The word's place in the source: ending the name just written, else among like neighbours, else pointed at."""
 
         def shared_neighbours(at: int) -> int:
-            """What follows a word says more of its form than what precedes it, unless that is part of a name."""
-            near = ((index - 1, at - 1, 2), (index + 1, at + 1, 3))
-            same = (
-                (j, n) for i, j, n in near if 0 <= i < len(keys) and 0 <= j < len(source) and keys[i] == source[j].key
+            near = ((index - 1, at - 1, 2), (index + 1, at + 1, 3))  # what follows says more of its form
+            return sum(
+                n for i, j, n in near if 0 <= i < len(keys) and 0 <= j < len(source) and keys[i] == source[j].key
             )
-            return sum(n * (1 + source[j].text.istitle()) for j, n in same)
+
+        def ends_the_name(at: int) -> bool:
+            capitals = last.istitle() and source[at].text.istitle() and not source[at + 1].text.istitle()
+            return index > 1 and capitals and source[at - 1].text == last
 
         matches = [at for at, word in enumerate(source) if word.key == keys[index]]
         if not matches:
             return None
         best = max(
-            matches, key=lambda at: (shared_neighbours(at), not source[at].in_headline, pointed in source[at].places)
+            matches,
+            key=lambda at: (
+                ends_the_name(at),
+                shared_neighbours(at),
+                not source[at].in_headline,
+                pointed in source[at].places,
+            ),
         )
         if index == 0 and not copied and self.is_common(keys[index]):
             return None

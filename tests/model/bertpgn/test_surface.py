@@ -12,7 +12,8 @@ TEXT = (
     "Former Mayor Odile Farrant announced an F-16 flyover. Officials said that the harbor would close in May.\n"
     "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign.\n"
     "ODILE FARRANT: We asked Tom Price, and the World Chess Federation asked Price too. ► The award is a trophy.\n"
-    "Fishing Options Nearby\nChess players will get an award from Ellery City and the city's clubs."
+    "Fishing Options Nearby\nChess players will get an award from Ellery City and the city's clubs.\n"
+    "So says the Harbor Board. The harbor board's vote is next, and Ellery Rowers Union says Ellery rowers go."
 )
 
 
@@ -51,6 +52,7 @@ def spell(pipeline):
         "What are the fishing options nearby?",
         "Why is the award a trophy?",
         "What is Ellery City's award?",
+        "Why do Ellery rowers go?",
     ],
 )
 def test_the_articles_casing_and_punctuation_come_back(spell, question):
@@ -59,6 +61,10 @@ def test_the_articles_casing_and_punctuation_come_back(spell, question):
 
 def test_a_speakers_name_in_capitals_is_spelled_as_elsewhere(spell):
     assert spell("did odile farrant: we asked?") == "Did Odile Farrant: we asked?"
+
+
+def test_a_name_that_the_article_spells_both_ways_is_not_spelled_half_and_half(spell):
+    assert spell("what is harbor board's vote?") in ("What is Harbor Board's vote?", "What is harbor board's vote?")
 
 
 def test_a_and_an_agree_with_the_next_word(spell):
