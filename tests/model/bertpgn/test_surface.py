@@ -13,7 +13,7 @@ TEXT = (
     "The U.S. Coast Guard and the Harbormaster agreed. See harbormaster.org on the “The Tide” campaign.\n"
     "ODILE FARRANT: We asked Tom Price, and the World Chess Federation asked Price too. ► The award is a trophy.\n"
     "Fishing Options Nearby\nChess players will get an award from Ellery City and the city's clubs.\n"
-    "So says the Harbor Board. The harbor board's vote is next, and Ellery Rowers Union says Ellery rowers go."
+    "Ask the Harbor Board. The harbor board's vote is on. Ellery Rowers Union: Ellery rowers go."
 )
 
 
@@ -24,7 +24,9 @@ def spell(pipeline):
 
     def run(question, title="Mayor Meets Officials Over Harbor Grant"):
         article = make_article(TEXT, title)
-        (context,) = Framer(article, generator.tokenizer).contexts([Prompt(Kind.PASSAGE, (0, len(TEXT)))], 400, 1)
+        (context,) = Framer(article, generator.tokenizer).contexts(
+            [Prompt(Kind.PASSAGE, (0, len(article.text)))], 400, 1
+        )
         source = [generator.pieces[piece] for piece in context.ids]
         written = generator.tokenizer.encode(question.lower(), add_special_tokens=False).tokens
         pieces = [Piece(p, 1.0, source.index(p)) if p in source else Piece(p, 0.0, 0) for p in written]
